@@ -1,0 +1,6 @@
+# A suite registers itself, so adding its file is all it takes. A folder holds one suite's helpers.
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+add_executable(isoforge_bench ${sources})
+set_target_properties(isoforge_bench PROPERTIES OUTPUT_NAME isoforge-bench)
+target_link_libraries(isoforge_bench PRIVATE isoforge_cli isoforge_options)
+install(TARGETS isoforge_bench COMPONENT programs)

@@ -1,0 +1,32 @@
+# Enables CUDA where there is a toolkit, and sets ISOFORGE_HAS_CUDA.
+set(ISOFORGE_HAS_CUDA OFF)
+if(NOT ISOFORGE_CUDA)
+  return()
+endif()
+
+find_package(CUDAToolkit 12 QUIET)
+if(NOT CUDAToolkit_FOUND OR NOT CUDAToolkit_NVCC_EXECUTABLE)
+  message(NOTICE "isoforge: no nvcc of CUDA 12 or later, so building for the CPU only")
+  return()
+endif()
+
+# The GPUs present, else sm_90. A bare number keeps the PTX, which newer GPUs and the simulator run.
+if(NOT CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
+  execute_process(COMMAND nvidia-smi --query-gpu=compute_cap --format=csv,noheader
+                  OUTPUT_VARIABLE capabilities RESULT_VARIABLE failed ERROR_QUIET)
+  if(failed OR NOT capabilities MATCHES "^[0-9]")
+    set(capabilities 9.0)
+  endif()
+  string(REPLACE "." "" capabilities "${capabilities}")
+  string(REGEX MATCHALL "[0-9]+" CMAKE_CUDA_ARCHITECTURES "${capabilities}")
+  list(REMOVE_DUPLICATES CMAKE_CUDA_ARCHITECTURES)
+endif()
+
+if(NOT CMAKE_CUDA_COMPILER)
+  set(CMAKE_CUDA_COMPILER ${CUDAToolkit_NVCC_EXECUTABLE})
+endif()
+set(CMAKE_CUDA_RUNTIME_LIBRARY Shared) # the simulator stands in for the shared runtime
+enable_language(CUDA)
+list(APPEND CMAKE_BUILD_RPATH ${CUDAToolkit_LIBRARY_DIR})
+target_compile_definitions(isoforge_options INTERFACE ISOFORGE_HAS_CUDA)
+set(ISOFORGE_HAS_CUDA ON)

@@ -1,0 +1,10 @@
+# One folder a layer. A layer uses only those before it.
+set(layers integer field batch poly curve isogeny strategy chain)
+if(ISOFORGE_PROGRAMS)
+  list(APPEND layers protocols number pmns research schedule_io search moduli hunt campaign emit)
+endif()
+foreach(layer IN LISTS layers)
+  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${layer}/CMakeLists.txt)
+    add_subdirectory(${layer})
+  endif()
+endforeach()

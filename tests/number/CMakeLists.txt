@@ -1,0 +1,1 @@
+isoforge_add_test(number SOURCES expression.cpp presets.cpp)

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+namespace isoforge::test {
+
+// A file of the source tree, such as "tests/search/spaces.jsonl". $ISOFORGE_SOURCE_DIR moves the tree.
+std::filesystem::path source_path(const std::string& relative);
+
+// A file of the full vectors in ../shared, such as "vectors/field.jsonl". Where it is absent, the process
+// ends with the status of a skip, so tag the cases that call this [shared].
+std::filesystem::path shared_path(const std::string& relative);
+
+std::string read_file(const std::filesystem::path& path);
+void write_file(const std::filesystem::path& path, const std::string& contents);
+
+// The lines that are not empty.
+std::vector<std::string> lines_of(const std::string& text);
+
+// A new directory, removed with its contents.
+class ScratchDirectory {
+public:
+    ScratchDirectory();
+    ~ScratchDirectory();
+    ScratchDirectory(const ScratchDirectory&) = delete;
+    ScratchDirectory& operator=(const ScratchDirectory&) = delete;
+
+    std::filesystem::path operator/(const std::string& name) const { return path_ / name; }
+
+private:
+    std::filesystem::path path_;
+};
+
+}  // namespace isoforge::test

@@ -1,0 +1,17 @@
+find_package(CLI11 REQUIRED)
+
+# What the two programs share: options, tables, signals.
+file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
+add_library(isoforge_cli STATIC ${support})
+target_link_libraries(isoforge_cli
+  PUBLIC isoforge_internals nlohmann_json::nlohmann_json OpenMP::OpenMP_CXX
+  PRIVATE isoforge_options CLI11::CLI11)
+set_source_files_properties(support/program.cpp PROPERTIES
+  COMPILE_DEFINITIONS ISOFORGE_VERSION="${PROJECT_VERSION}")
+
+# A command registers itself, so adding its file is all it takes.
+file(GLOB commands CONFIGURE_DEPENDS commands/*.cpp)
+add_executable(isoforge_program main.cpp ${commands})
+set_target_properties(isoforge_program PROPERTIES OUTPUT_NAME isoforge)
+target_link_libraries(isoforge_program PRIVATE isoforge_cli isoforge_options)
+install(TARGETS isoforge_program COMPONENT programs)

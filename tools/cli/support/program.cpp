@@ -1,0 +1,111 @@
+#include "tools/cli/support/program.hpp"
+
+#include <CLI/CLI.hpp>
+
+#include <algorithm>
+#include <cerrno>
+#include <cstdio>
+#include <string_view>
+#include <system_error>
+
+#include "tools/cli/support/command.hpp"
+
+namespace isoforge::cli {
+namespace {
+
+class Cli11Options final : public Options {
+public:
+    Cli11Options(CLI::App& app, Format& format, Takes takes) : app_(app), format_(format) {
+        app_.add_flag_callback("--json", [&format] { format = Format::json; }, "Print JSON Lines");
+        if (takes == Takes::suites) allow_csv();
+    }
+
+    void add(const std::string& name, const std::string& placeholder, const std::string& help, Reader read,
+             Presence presence) override {
+        const auto read_each = [name, read = std::move(read)](const CLI::results_t& values) {
+            try {
+                std::ranges::for_each(values, read);
+            } catch (const std::invalid_argument& error) {
+                throw InputError("{}: {}", name, error.what());
+            }
+            return true;
+        };
+        CLI::Option* option = app_.add_option(name, read_each, help)->type_name(placeholder);
+        option->required(presence == required);
+        if (presence == repeated)
+            option->expected(1, CLI::detail::expected_max_vector_size)->allow_extra_args();
+    }
+
+    void flag(const std::string& name, bool& target, const std::string& help) override {
+        app_.add_flag(name, target, help);
+    }
+
+    void allow_csv() override {
+        if (app_.get_option_no_throw("--csv") != nullptr) return;
+        app_.add_flag_callback(
+                "--csv", [&format = format_] { format = Format::csv; }, "Print CSV")
+            ->excludes("--json");
+    }
+
+private:
+    CLI::App& app_;
+    Format& format_;
+};
+
+int parse_and_run(const Program& program, int argc, char** argv) {
+    CLI::App app(program.summary, program.name);
+    app.set_version_flag("--version", fmt::format("{} {}", program.name, version()));
+    app.require_subcommand(0, program.takes == Takes::one_command ? 1 : 0);
+    Format format = Format::text;
+    const Cli11Options program_options(app, format, program.takes);
+
+    auto& entries = registered_commands();
+    std::ranges::sort(entries, {}, [](const CommandEntry& entry) { return std::string_view(entry.name); });
+    std::vector<std::pair<CLI::App*, std::unique_ptr<Command>>> commands;
+    for (const CommandEntry& entry : entries) {
+        CLI::App* parser = app.add_subcommand(entry.name, entry.summary);
+        parser->footer(fmt::format("Example:\n  {}", entry.example));
+        Cli11Options options(*parser, format, program.takes);
+        commands.emplace_back(parser, entry.create()).second->declare(options);
+    }
+
+    try {
+        app.parse(argc, argv);
+    } catch (const CLI::ParseError& error) {
+        return app.exit(error) == 0 ? done : bad_input;
+    }
+    const bool none_named = app.get_subcommands().empty();
+    if (none_named && program.takes == Takes::one_command) {
+        fmt::print(stderr, "{}", app.help());
+        return bad_input;
+    }
+    int status = done;
+    for (const auto& [parser, command] : commands) {
+        if (status == done && (none_named || parser->parsed())) status = command->run(format);
+    }
+    return status;
+}
+
+}  // namespace
+
+const char* version() { return ISOFORGE_VERSION; }
+
+std::vector<CommandEntry>& registered_commands() {
+    static std::vector<CommandEntry> entries;
+    return entries;
+}
+
+int run_program(const Program& program, int argc, char** argv) {
+    try {
+        const int status = parse_and_run(program, argc, argv);
+        if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
+            throw std::system_error(errno, std::generic_category(), "cannot write the results");
+        }
+        return status;
+    } catch (const std::exception& error) {
+        fmt::print(stderr, "{}: {}\n", program.name, error.what());
+        return dynamic_cast<const std::invalid_argument*>(&error) != nullptr ? bad_input : failure;
+    }
+}
+
+}  // namespace isoforge::cli

@@ -1,0 +1,102 @@
+#include "tools/cli/support/table.hpp"
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+
+namespace isoforge::cli {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+Json to_json(const Cell& cell) {
+    return std::visit(
+        []<class Value>(const Value& value) -> Json {
+            if constexpr (std::is_same_v<Value, std::monostate>) {
+                return nullptr;
+            } else {
+                return value;
+            }
+        },
+        cell.value);
+}
+
+bool is_number(const Cell& cell) {
+    return std::holds_alternative<std::int64_t>(cell.value) || std::holds_alternative<double>(cell.value);
+}
+
+std::string csv_field(const Cell& cell) {
+    if (is_number(cell)) return to_json(cell).dump();
+    if (std::holds_alternative<std::monostate>(cell.value)) return "";
+    std::string field = cell.text.find_first_of("=+-@") == 0 ? "'" : "";
+    for (const char c : cell.text) field.append(c == '"' ? 2 : 1, c);
+    return field.find_first_of(",\"\r\n") == std::string::npos ? field : '"' + field + '"';
+}
+
+// In UTF-8 characters.
+std::size_t width(const std::string& text) {
+    return std::ranges::count_if(text, [](char c) { return (c & 0xc0) != 0x80; });
+}
+
+}  // namespace
+
+std::string csv_line(const std::vector<Cell>& row) {
+    std::vector<std::string> fields(row.size());
+    std::ranges::transform(row, fields.begin(), csv_field);
+    return fmt::format("{}\n", fmt::join(fields, ","));
+}
+
+void Table::add(std::vector<Cell> row) {
+    row.resize(columns_.size());
+    rows_.push_back(std::move(row));
+}
+
+void Table::print(Format format) const {
+    switch (format) {
+        case Format::text: print_text(); break;
+        case Format::json: print_json(); break;
+        case Format::csv: print_csv(); break;
+    }
+    std::fflush(stdout);
+}
+
+void Table::print_text() const {
+    std::vector<std::string> lines(rows_.size() + 1);
+    for (std::size_t column = 0; column < columns_.size(); ++column) {
+        std::size_t widest = width(columns_[column].heading);
+        bool numeric = false;
+        for (const auto& row : rows_) {
+            widest = std::max(widest, width(row[column].text));
+            numeric |= is_number(row[column]);
+        }
+        for (std::size_t line = 0; line < lines.size(); ++line) {
+            const std::string& text = line == 0 ? columns_[column].heading : rows_[line - 1][column].text;
+            lines[line] +=
+                numeric ? fmt::format("{:>{}}  ", text, widest) : fmt::format("{:<{}}  ", text, widest);
+        }
+    }
+    if (!title_.empty()) fmt::print("{}\n", title_);
+    for (const std::string& line : lines) fmt::print("{}\n", line.substr(0, line.find_last_not_of(' ') + 1));
+    if (!title_.empty()) fmt::print("\n");
+}
+
+void Table::print_json() const {
+    for (const auto& row : rows_) {
+        Json object;
+        if (!title_.empty()) object["table"] = title_;
+        for (std::size_t column = 0; column < columns_.size(); ++column) {
+            object[columns_[column].key] = to_json(row[column]);
+        }
+        fmt::print("{}\n", object.dump());
+    }
+}
+
+void Table::print_csv() const {
+    std::vector<Cell> keys(columns_.size());
+    std::ranges::transform(columns_, keys.begin(), &Column::key);
+    fmt::print("{}", csv_line(keys));
+    for (const auto& row : rows_) fmt::print("{}", csv_line(row));
+}
+
+}  // namespace isoforge::cli

@@ -1,0 +1,1 @@
+isoforge_add_layer(field reduction_plan.cpp)

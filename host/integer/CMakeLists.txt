@@ -1,0 +1,1 @@
+isoforge_add_layer(integer inverse.cpp limbs.cpp)

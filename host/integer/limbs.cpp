@@ -29,6 +29,13 @@ void shift_limbs_right(std::span<Limb> r, std::span<const Limb> a, std::size_t b
         r[i] = bits_from(a, static_cast<std::ptrdiff_t>(bits + i * limb_bits));
 }
 
+std::vector<Limb> shifted_left(std::span<const Limb> a, std::ptrdiff_t bits, std::size_t limbs) {
+    std::vector<Limb> r(limbs);
+    for (std::size_t i = 0; i < limbs; ++i)
+        r[i] = bits_from(a, static_cast<std::ptrdiff_t>(i * limb_bits) - bits);
+    return r;
+}
+
 void limbs_from_bytes(std::span<Limb> limbs, std::span<const std::uint8_t> bytes) {
     std::ranges::fill(limbs, 0);
     for (std::size_t i = 0; i < bytes.size(); ++i) limbs[i / 8] |= Limb{bytes[i]} << (i % 8 * 8);
@@ -45,10 +52,12 @@ std::size_t trailing_zeros_vartime(std::span<const Limb> a) {
     return count;
 }
 
-Limb remainder_vartime(std::span<const Limb> a, Limb divisor) {
+Limb remainder_vartime(std::span<const Limb> a, Limb divisor, Limb* quotient) {
     Limb remainder = 0;
     for (std::size_t i = a.size(); i-- > 0;) {
-        remainder = static_cast<Limb>((DoubleLimb{remainder} << limb_bits | a[i]) % divisor);
+        const DoubleLimb part = DoubleLimb{remainder} << limb_bits | a[i];
+        if (quotient != nullptr) quotient[i] = static_cast<Limb>(part / divisor);
+        remainder = static_cast<Limb>(part % divisor);
     }
     return remainder;
 }

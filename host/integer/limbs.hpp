@@ -7,6 +7,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <vector>
 
 namespace isoforge::core {
 
@@ -131,6 +132,9 @@ void square_limbs(Limb* r, const Limb* a, std::size_t n);
 // r = a >> bits, over all the limbs of r. The count is public.
 void shift_limbs_right(std::span<Limb> r, std::span<const Limb> a, std::size_t bits);
 
+// a << bits, cut or padded to a length. It is for constants, since it allocates.
+std::vector<Limb> shifted_left(std::span<const Limb> a, std::ptrdiff_t bits, std::size_t limbs);
+
 // Little-endian bytes. The limbs have room for every byte.
 void limbs_from_bytes(std::span<Limb> limbs, std::span<const std::uint8_t> bytes);
 void limbs_to_bytes(std::span<std::uint8_t> bytes, const Limb* limbs);
@@ -138,7 +142,8 @@ void limbs_to_bytes(std::span<std::uint8_t> bytes, const Limb* limbs);
 // For a nonzero number.
 std::size_t trailing_zeros_vartime(std::span<const Limb> a);
 
-Limb remainder_vartime(std::span<const Limb> a, Limb divisor);
+// Also stores the quotient, in as many limbs as a has, if given room for it.
+Limb remainder_vartime(std::span<const Limb> a, Limb divisor, Limb* quotient = nullptr);
 
 // The Jacobi symbol (a / n), for odd n and nonzero a.
 int jacobi_vartime(std::int64_t a, std::span<const Limb> n);

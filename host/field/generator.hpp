@@ -1,0 +1,26 @@
+// What a code generator gives a field. host/field/x86_64 is the one that there is.
+#pragma once
+
+#include <memory>
+
+#include "host/field/field.hpp"
+#include "host/field/montgomery_constants.hpp"
+#include "host/field/pmns_constants.hpp"
+
+namespace isoforge::core {
+
+// Kernels, and the sealed pages that hold them. Without `pages`, nothing was generated.
+struct GeneratedKernels {
+    Kernels own;
+    Kernels extension;  // for Fp2 over this field: those that gain from being fused, and the rest null
+    std::shared_ptr<const void> pages;
+};
+
+// Whether this processor says that it runs generated code.
+[[nodiscard]] bool processor_runs_generated_kernels();
+
+// Generates nothing where there is no generator, or where executable memory is refused.
+[[nodiscard]] GeneratedKernels generate_kernels(const MontgomeryConstants& constants, bool with_extension);
+[[nodiscard]] GeneratedKernels generate_kernels(const PmnsConstants& constants);
+
+}  // namespace isoforge::core

@@ -1,0 +1,3 @@
+add_library(isoforge_pmns STATIC bases.cpp)
+target_link_libraries(isoforge_pmns PUBLIC isoforge_number isoforge_static PRIVATE isoforge_options)
+target_link_libraries(isoforge_internals INTERFACE isoforge_pmns)

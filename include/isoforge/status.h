@@ -1,0 +1,35 @@
+/* What every part of the C interface shares: linkage, status codes and their messages. */
+#ifndef ISOFORGE_STATUS_H
+#define ISOFORGE_STATUS_H
+
+#ifdef __cplusplus
+#define ISOFORGE_API extern "C" __attribute__((visibility("default")))
+#else
+#define ISOFORGE_API __attribute__((visibility("default")))
+#endif
+
+/* The numbers are part of the binary interface: new ones are added, and none is ever changed. */
+typedef enum isoforge_status {
+    ISOFORGE_OK = 0,
+
+    /* Any call. */
+    ISOFORGE_NULL_POINTER = 1,
+    ISOFORGE_WRONG_LENGTH = 2,
+    ISOFORGE_INVALID_OPTION = 3,
+    ISOFORGE_OUT_OF_MEMORY = 4,
+    ISOFORGE_INTERNAL_ERROR = 5,
+
+    /* Fields. */
+    ISOFORGE_EVEN_MODULUS = 100,
+    ISOFORGE_COMPOSITE_MODULUS = 101,
+    ISOFORGE_MODULUS_TOO_LARGE = 102,
+    ISOFORGE_NO_QUADRATIC_EXTENSION = 103,
+    ISOFORGE_VALUE_OUT_OF_RANGE = 104,
+    ISOFORGE_INVALID_PMNS_BASIS = 105,
+    ISOFORGE_NO_GENERATED_KERNELS = 106,
+} isoforge_status;
+
+/* A sentence that names the cause. The text is static, and never null. */
+ISOFORGE_API const char* isoforge_status_message(isoforge_status status);
+
+#endif

@@ -1,0 +1,108 @@
+#include <string_view>
+
+#include "tools/cli/support/backend.hpp"
+#include "tools/cli/support/command.hpp"
+#include "tools/cli/support/job_fields.hpp"
+
+namespace isoforge::cli {
+namespace {
+
+using core::Field;
+using core::Limb;
+
+// Each operation starts from "a", which it may overwrite.
+using Operation = Json (*)(const Field& field, Limb* a, const Job& job);
+
+template <auto method>
+Json unary(const Field& field, Limb* a, const Job& /*job*/) {
+    (field.*method)(a, a);
+    return write_element(field, a);
+}
+
+template <auto method>
+Json binary(const Field& field, Limb* a, const Job& job) {
+    (field.*method)(a, a, read_element(field, job.at("b"), "b").data());
+    return write_element(field, a);
+}
+
+Json inverse(const Field& field, Limb* a, const Job& /*job*/) {
+    if (field.invert(a, a) == 0) throw InputError("a: zero has no inverse");
+    return write_element(field, a);
+}
+
+Json power_of(const Field& field, Limb* a, const Job& job) {
+    const Integer exponent = job.integer("b");
+    field.pow_vartime(a, a, limbs_of(exponent));
+    return exponent < 0 ? inverse(field, a, job) : write_element(field, a);
+}
+
+Json square_root(const Field& field, Limb* a, const Job& /*job*/) {
+    if (field.sqrt(a, a) == 0) throw InputError("a is not a square; the op is_square tells without an error");
+    return write_element(field, a);
+}
+
+Json square_test(const Field& field, Limb* a, const Job& /*job*/) { return field.is_square(a) != 0; }
+
+constexpr std::pair<std::string_view, Operation> operations[] = {
+    {"add", binary<&Field::add>},
+    {"sub", binary<&Field::sub>},
+    {"mul", binary<&Field::mul>},
+    {"sqr", unary<&Field::sqr>},
+    {"neg", unary<&Field::negate>},
+    {"halve", unary<&Field::halve>},
+    {"conj", unary<&Field::conjugate>},
+    {"inv", inverse},
+    {"pow", power_of},
+    {"sqrt", square_root},
+    {"is_square", square_test},
+};
+
+std::string operation_names() {
+    std::string names;
+    for (const auto& entry : operations) names.append(names.empty() ? "" : ", ").append(entry.first);
+    return names;
+}
+
+Operation operation_named(const std::string& name) {
+    for (const auto& [known, operation] : operations) {
+        if (known == name) return operation;
+    }
+    throw InputError("op: {} is not one of {}", excerpt(name), operation_names());
+}
+
+class FieldCommand : public Command {
+public:
+    void declare(Options& options) override {
+        jobs_.declare(options, {{"p", "the prime, as an expression or a preset"},
+                                {"ext", "1 for Fp (the default), 2 for Fp2"},
+                                {"op", operation_names()},
+                                {"a", "an element; in Fp2, REAL,IMAGINARY"},
+                                {"b", "the second element, or the exponent of pow"}});
+        fields_.declare(options);
+        declare_backend(options, backend_);
+    }
+
+    int run(Format /*format*/) override {
+        if (backend_ == Backend::cuda) throw InputError("field jobs run on the CPU: use --backend cpu");
+        return jobs_.run([this](const Job& job) { return solve(job); });
+    }
+
+private:
+    Json solve(const Job& job) {
+        const auto field = fields_.field_of(job);
+        const Operation operation = operation_named(job.word("op"));
+        std::vector<Limb> a = read_element(*field, job.at("a"), "a");
+        return {{"result", operation(*field, a.data(), job)}};
+    }
+
+    JobRunner jobs_;
+    FieldCache fields_;
+    Backend backend_ = Backend::automatic;
+};
+
+const Registration<FieldCommand> registration(
+    "field", "Compute in Fp or Fp2: one JSON line for each job",
+    "isoforge field --p sike-p434 --ext 2 --op mul --a 1,2 --b 3,4");
+
+}  // namespace
+}  // namespace isoforge::cli

@@ -1,0 +1,94 @@
+#include "tools/cli/support/job_fields.hpp"
+
+#include <isoforge/error.hpp>
+
+#include "host/field/make_field.hpp"
+#include "host/number/presets.hpp"
+#include "host/pmns/bases.hpp"
+
+namespace isoforge::cli {
+namespace {
+
+// Keeps the memory flat on a stream of ever new primes.
+constexpr std::size_t max_cached_fields = 64;
+
+Integer integer_of(std::span<const core::Limb> limbs) {
+    Integer n;
+    mpz_import(n.get_mpz_t(), limbs.size(), -1, sizeof(core::Limb), 0, 0, limbs.data());
+    return n;
+}
+
+}  // namespace
+
+void FieldCache::declare(Options& options) {
+    options.choice("--repr", representation_,
+                   {{"montgomery", Representation::montgomery}, {"pmns", Representation::pmns}},
+                   "How elements are held (default: montgomery)");
+    options.choice("--kernels", kernels_,
+                   {{"auto", ISOFORGE_KERNELS_AUTO}, {"portable", ISOFORGE_KERNELS_PORTABLE}},
+                   "auto generates machine code for the prime where it can");
+}
+
+std::shared_ptr<const core::Field> FieldCache::field_of(const Job& job) {
+    const Integer degree = job.has("ext") ? job.integer("ext") : 1;
+    if (degree != 1 && degree != 2)
+        throw InputError("ext: {} is not 1 (Fp) or 2 (Fp2)", excerpt(job.text("ext")));
+    return field_of(job.text("p"), static_cast<unsigned>(degree.get_ui()));
+}
+
+std::shared_ptr<const core::Field> FieldCache::field_of(const std::string& prime, unsigned degree) {
+    if (const auto found = fields_.find({prime, degree}); found != fields_.end()) return found->second;
+    if (fields_.size() == max_cached_fields) fields_.clear();
+    try {
+        const Integer p = parse_prime(prime);
+        core::FieldOptions options{
+            .degree = degree, .kernels = kernels_, .skip_primality_test = find_preset(prime) != nullptr};
+        std::shared_ptr<const core::Field> field = core::make_field(limbs_of(p), options);
+        // Only now, so that a fault of the modulus is named before its lack of a basis.
+        if (representation_ == Representation::pmns) {
+            options.skip_primality_test = true;
+            options.pmns = best_pmns_basis(p);
+            field = core::make_field(limbs_of(p), options);
+        }
+        return fields_[{prime, degree}] = field;
+    } catch (const Error& error) {
+        throw Error(error.status(), fmt::format("p = {}: {}", excerpt(prime), error.what()));
+    } catch (const InputError& error) {
+        throw InputError("p: {}", error.what());
+    }
+}
+
+std::vector<core::Limb> read_element(const core::Field& field, const Json& value, const std::string& name) {
+    if (value.is_array() && field.degree() == 1) {
+        throw InputError("{}: an element of Fp is one number; for Fp2, set \"ext\" to 2", name);
+    }
+    if (value.is_array() && value.size() != 2) {
+        throw InputError("{}: an element of Fp2 has a real and an imaginary part, not {} parts", name,
+                         value.size());
+    }
+    const Integer p = integer_of(field.modulus());
+    std::vector<core::Limb> residues(field.residue_limbs());
+    core::Limb* residue = residues.data();
+    for (const Json& part : value.is_array() ? value : Json::array({value})) {
+        const Integer n = read_integer(part, name);
+        if (n < 0 || n >= p) {
+            throw InputError("{}: {} is {}; reduce it modulo p", name, excerpt(part.get<std::string>()),
+                             n < 0 ? "negative" : "not below p");
+        }
+        std::ranges::copy(limbs_of(n), residue);
+        residue += field.modulus().size();
+    }
+    std::vector<core::Limb> element(field.limbs());
+    field.from_residues(element.data(), residues.data());
+    return element;
+}
+
+Json write_element(const core::Field& field, const core::Limb* element) {
+    std::vector<core::Limb> residues(field.residue_limbs());
+    field.to_residues(residues.data(), element);
+    const std::size_t n = field.modulus().size();
+    const auto part = [&](std::size_t index) { return to_hex(integer_of({&residues[index * n], n})); };
+    return field.degree() == 1 ? Json(part(0)) : Json::array({part(0), part(1)});
+}
+
+}  // namespace isoforge::cli

@@ -21,8 +21,7 @@ add_library(isoforge_options INTERFACE)
 target_include_directories(isoforge_options INTERFACE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
 target_compile_options(isoforge_options INTERFACE
   "$<$<COMPILE_LANGUAGE:C,CXX>:-Wall;-Wextra;-Wshadow>"
-  # CMake 3.25 knows no C++20 dialect for CUDA.
-  "$<$<COMPILE_LANGUAGE:CUDA>:-std=c++20;--expt-relaxed-constexpr;-Xcompiler=-Wall,-Wextra>")
+  "$<$<COMPILE_LANGUAGE:CUDA>:--expt-relaxed-constexpr;-Xcompiler=-Wall,-Wextra>")
 if(ISOFORGE_WERROR)
   target_compile_options(isoforge_options INTERFACE
     "$<$<COMPILE_LANGUAGE:C,CXX>:-Werror>"

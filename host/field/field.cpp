@@ -62,6 +62,17 @@ void invert_in_fp2(const Field& fp2, Limb* r, const Limb* a) {
 
 }  // namespace
 
+Kernels Kernels::completed_by(const Kernels& other) const {
+    Kernels all = *this;
+    const auto complete = [&](auto... kernel) {
+        ((all.*kernel = all.*kernel ? all.*kernel : other.*kernel), ...);
+    };
+    complete(&Kernels::add, &Kernels::sub, &Kernels::add_sub, &Kernels::mul, &Kernels::sqr,
+             &Kernels::mul_small, &Kernels::mul_wide, &Kernels::sqr_wide, &Kernels::mul_add_wide,
+             &Kernels::add_wide, &Kernels::sub_wide, &Kernels::reduce);
+    return all;
+}
+
 Field::Field(std::span<const Limb> modulus, unsigned degree, std::size_t limbs, std::size_t wide_limbs)
     : limbs_(limbs),
       wide_limbs_(wide_limbs),
@@ -72,12 +83,11 @@ Field::Field(std::span<const Limb> modulus, unsigned degree, std::size_t limbs, 
 
 // A table may leave out the kernels that only fuse others.
 void Field::set_kernels(const Kernels& kernels, bool is_generated) {
-    kernels_ = kernels;
+    kernels_ = kernels.completed_by({.add_sub = add_then_sub,
+                                     .mul = mul_then_reduce,
+                                     .sqr = sqr_then_reduce,
+                                     .mul_add_wide = mul_then_add});
     is_generated_ = is_generated;
-    if (kernels_.add_sub == nullptr) kernels_.add_sub = add_then_sub;
-    if (kernels_.mul_add_wide == nullptr) kernels_.mul_add_wide = mul_then_add;
-    if (kernels_.mul == nullptr) kernels_.mul = mul_then_reduce;
-    if (kernels_.sqr == nullptr) kernels_.sqr = sqr_then_reduce;
 }
 
 void Field::set_one() {

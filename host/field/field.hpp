@@ -38,6 +38,9 @@ struct Kernels {
     Binary add_wide = nullptr;
     Binary sub_wide = nullptr;
     Unary reduce = nullptr;
+
+    // This table, with each null kernel taken from another.
+    [[nodiscard]] Kernels completed_by(const Kernels& other) const;
 };
 
 // Fp or Fp2. An element is limbs() limbs of the caller's, and a wide value wide_limbs(). Their layout belongs

@@ -9,10 +9,11 @@
 
 namespace isoforge::core {
 
-// Kernels, and the sealed pages that hold them. Without `pages`, nothing was generated.
+// Kernels, and the sealed pages that hold them. A kernel that would gain nothing is left null. Without
+// `pages`, all are.
 struct GeneratedKernels {
     Kernels own;
-    Kernels extension;  // for Fp2 over this field: those that gain from being fused, and the rest null
+    Kernels extension;  // for Fp2 over this field
     std::shared_ptr<const void> pages;
 };
 

@@ -153,7 +153,7 @@ MontgomeryField::MontgomeryField(MontgomeryConstants constants, const GeneratedK
       constants_(std::move(constants)),
       pages_(generated.pages),
       radix_squared_(limbs()) {
-    set_kernels(pages_ ? generated.own : portable::kernels, pages_ != nullptr);
+    set_kernels(generated.own.completed_by(portable::kernels), pages_ != nullptr);
     compute_radix_squared();
     set_one();
 }

@@ -166,7 +166,7 @@ PmnsField::PmnsField(PmnsConstants constants, const GeneratedKernels& generated,
       pages_(generated.pages),
       fp_(std::move(fp)),
       half_(limbs()) {
-    set_kernels(pages_ ? generated.own : portable::kernels, pages_ != nullptr);
+    set_kernels(generated.own.completed_by(portable::kernels), pages_ != nullptr);
     compute_scales();
     set_one();
 

@@ -7,7 +7,7 @@ namespace {
 
 class QuadraticField final : public Field {
 public:
-    QuadraticField(std::unique_ptr<Field> base, Kernels kernels);
+    QuadraticField(std::unique_ptr<Field> base, const Kernels& fused);
 
     [[nodiscard]] const Field& base() const override { return *fp_; }
 
@@ -107,26 +107,24 @@ void reduce(const Field& f, Limb* r, const Limb* w) {
     fp.reduce(r + fp.limbs(), w + fp.wide_limbs());
 }
 
+constexpr Kernels kernels{.add = partwise<&Field::add, &Field::limbs>,
+                          .sub = partwise<&Field::sub, &Field::limbs>,
+                          .add_sub = add_sub,
+                          .sqr = square<&Field::mul, &Field::limbs>,
+                          .mul_small = mul_small,
+                          .mul_wide = mul_wide,
+                          .sqr_wide = square<&Field::mul_wide, &Field::wide_limbs>,
+                          .add_wide = partwise<&Field::add_wide, &Field::wide_limbs>,
+                          .sub_wide = partwise<&Field::sub_wide, &Field::wide_limbs>,
+                          .reduce = reduce};
+
 }  // namespace composed
 
-QuadraticField::QuadraticField(std::unique_ptr<Field> base, Kernels kernels)
+QuadraticField::QuadraticField(std::unique_ptr<Field> base, const Kernels& fused)
     : Field(base->modulus(), 2, 2 * base->limbs(), 2 * base->wide_limbs()),
       fp_(std::move(base)),
       n_(fp_->limbs()) {
-    const auto complete = [](auto& kernel, auto composition) {
-        if (kernel == nullptr) kernel = composition;
-    };
-    complete(kernels.add, composed::partwise<&Field::add, &Field::limbs>);
-    complete(kernels.sub, composed::partwise<&Field::sub, &Field::limbs>);
-    complete(kernels.add_sub, composed::add_sub);
-    complete(kernels.sqr, composed::square<&Field::mul, &Field::limbs>);
-    complete(kernels.mul_small, composed::mul_small);
-    complete(kernels.mul_wide, composed::mul_wide);
-    complete(kernels.sqr_wide, composed::square<&Field::mul_wide, &Field::wide_limbs>);
-    complete(kernels.add_wide, composed::partwise<&Field::add_wide, &Field::wide_limbs>);
-    complete(kernels.sub_wide, composed::partwise<&Field::sub_wide, &Field::wide_limbs>);
-    complete(kernels.reduce, composed::reduce);
-    set_kernels(kernels, fp_->is_generated());
+    set_kernels(fused.completed_by(composed::kernels), fp_->is_generated());
     set_one();
 }
 

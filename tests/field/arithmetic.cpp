@@ -41,8 +41,11 @@ TEST_CASE("ring operations are right at every limb count") {
     gmp_randclass random(gmp_randinit_default);
     for (unsigned limbs = 1; limbs <= ISOFORGE_MAX_MODULUS_BITS / 64; ++limbs) {
         const unsigned ones = limbs % 2 == 0 ? 2 : 64 * (limbs * 7 % 23 % limbs) + 2;
-        for_each_field(random_modulus(random, 64 * limbs - limbs % 5, ones),
-                       [](const core::Field& field) { check_ring(field, 1); });
+        // Past the lengths that fuse it, Fp2 is the same code throughout.
+        const Integer modulus = random_modulus(random, 64 * limbs - limbs % 5, ones);
+        for_each_field(modulus, [&](const core::Field& field) {
+            if (field.degree() == 1 || limbs < 20 || limbs % 32 == 0) check_ring(field, 1);
+        });
     }
 }
 

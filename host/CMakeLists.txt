@@ -19,6 +19,7 @@ foreach(library IN ITEMS isoforge_shared isoforge_static)
   endif()
 endforeach()
 target_link_libraries(isoforge_internals INTERFACE isoforge_static)
+include(install.cmake)
 
 # isoforge_add_layer(NAME SOURCES…)
 # Compiles the sources as the object library isoforge_NAME, and puts them into both libraries.

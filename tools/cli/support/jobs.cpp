@@ -1,5 +1,7 @@
 #include "tools/cli/support/jobs.hpp"
 
+#include <poll.h>
+
 #include <cctype>
 #include <cerrno>
 #include <isoforge/error.hpp>
@@ -160,6 +162,11 @@ void JobRunner::answer(const Job& job, const std::function<Json(const Job&)>& so
 }
 
 int JobRunner::status() const { return has_failed_ ? bad_input : done; }
+
+bool JobRunner::has_input_ready() const {
+    pollfd input{fileno(file_ ? file_.get() : stdin), POLLIN, 0};
+    return poll(&input, 1, 0) != 0;
+}
 
 int JobRunner::run(const std::function<Json(const Job&)>& solve) {
     while (const std::optional<Job> job = next()) answer(*job, solve);

@@ -61,6 +61,9 @@ public:
     void answer(const Job& job, const std::function<Json(const Job&)>& solve);
     [[nodiscard]] int status() const;
 
+    // Whether next() could return without waiting for whoever writes the jobs.
+    [[nodiscard]] bool has_input_ready() const;
+
 private:
     void open();
 

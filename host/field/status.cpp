@@ -19,6 +19,17 @@ const char* isoforge_status_message(isoforge_status status) {
         case ISOFORGE_INVALID_PMNS_BASIS:
             return "the PMNS basis does not fit this field, or its bounds do not hold";
         case ISOFORGE_NO_GENERATED_KERNELS: return "generated kernels need x86-64 and executable memory";
+
+        case ISOFORGE_SINGULAR_CURVE: return "the curve is singular: A must not be 2 or -2";
+        case ISOFORGE_NOT_ISOMORPHIC:
+            return "the curves are not isomorphic over this field, even up to a twist";
+        case ISOFORGE_WRONG_ORDER: return "the point does not have the order stated";
+        case ISOFORGE_INVALID_FACTORS: return "the factors are not positive powers of distinct primes";
+        case ISOFORGE_NO_SUCH_POINT: return "no such points were found: check the order and the cofactor";
+        case ISOFORGE_NO_ADDITION_CHAIN: return "an addition chain needs a scalar from 3 to 2^26";
+        case ISOFORGE_INVALID_DEGREE: return "the degree is not an odd prime";
+        case ISOFORGE_DEGREE_TOO_LARGE:
+            return "a prime degree is past the limit of 2^26, or of 2^20 for the method velu";
     }
     return "unknown status";
 }

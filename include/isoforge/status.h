@@ -27,6 +27,16 @@ typedef enum isoforge_status {
     ISOFORGE_VALUE_OUT_OF_RANGE = 104,
     ISOFORGE_INVALID_PMNS_BASIS = 105,
     ISOFORGE_NO_GENERATED_KERNELS = 106,
+
+    /* Curves and isogenies. */
+    ISOFORGE_SINGULAR_CURVE = 300,
+    ISOFORGE_NOT_ISOMORPHIC = 301,
+    ISOFORGE_WRONG_ORDER = 302,
+    ISOFORGE_INVALID_FACTORS = 303,
+    ISOFORGE_NO_SUCH_POINT = 304,
+    ISOFORGE_NO_ADDITION_CHAIN = 305,
+    ISOFORGE_INVALID_DEGREE = 306,
+    ISOFORGE_DEGREE_TOO_LARGE = 307,
 } isoforge_status;
 
 /* A sentence that names the cause. The text is static, and never null. */

@@ -1,0 +1,115 @@
+#include "host/isogeny/isogeny.hpp"
+
+#include "host/isogeny/formulas.hpp"
+#include "host/isogeny/multiples.hpp"
+
+namespace isoforge::core {
+namespace {
+
+// The two products over `count` pairs of elements, or ones if there are none. r may be the first pair.
+void multiply_pairs(const Field& f, Limb* r, const Limb* pairs, std::size_t count) {
+    const std::size_t n = f.limbs();
+    if (count == 0) return set_point(f, r, f.one());
+    copy_point(f, r, pairs);
+    for (std::size_t at = 2 * n; at < 2 * n * count; at += 2 * n) {
+        f.mul(r, r, pairs + at);
+        f.mul(r + n, r + n, pairs + at + n);
+    }
+}
+
+// r = base^degree * product^8, where the product joins the power before its last three squarings.
+void scale_coefficient(const Field& f, Limb* r, const Limb* base, std::uint32_t degree, const Limb* product) {
+    const std::uint32_t top = std::bit_floor(degree);
+    f.copy(r, top < 8 ? product : base);
+    for (std::uint32_t bit = std::max(top, 8U); bit != 0; bit /= 2) {
+        if (bit < std::max(top, 8U)) {
+            f.sqr(r, r);
+            if ((degree & bit) != 0) f.mul(r, r, base);
+        }
+        if (bit == 8 && top >= 8) f.mul(r, r, product);
+    }
+}
+
+}  // namespace
+
+Isogeny::Isogeny(const Field& field, const IsogenyPlan& plan, Team::Simulator* simulator)
+    : f_(field),
+      plan_(plan),
+      simulator_(simulator),
+      curve_(point_limbs(field)),
+      kernel_points_(plan.leftover() * point_limbs(field)),
+      scratch_(plan.threads * scratch_limbs() + shared_limbs()) {}
+
+std::size_t Isogeny::shared_limbs() const { return (plan_.threads + 2) * point_limbs(f_); }
+std::size_t Isogeny::thread_limbs() const { return formula_temporaries * f_.limbs(); }
+
+Isogeny::Crew Isogeny::whole_crew() { return crew_of(plan_.threads, scratch_.scratch()); }
+
+Isogeny::Crew Isogeny::crew_of(unsigned threads, Scratch scratch) const {
+    const Scratch shared({scratch.take(shared_limbs()), shared_limbs()});
+    return {shared, Team(threads, scratch, simulator_)};
+}
+
+void Isogeny::set_kernel(const Limb* generator, const Limb* curve) {
+    copy_point(f_, curve_.data(), curve);
+    const Team team = whole_crew().team;
+    team.share(team.size(), [&](std::size_t walker, Scratch /*scratch*/) {
+        walk_multiples(f_, kernel_points_.data(), {1, plan_.leftover()}, generator, 1, curve, walker,
+                       team.size());
+    });
+}
+
+// Meyer and Reith, "A faster way to the CSIDH": the Edwards coefficients (a, d) = (A + 2C, A - 2C) go to
+// a^degree prod (X + Z)^8 and d^degree prod (X - Z)^8.
+void Isogeny::codomain(Limb* curve) {
+    const std::size_t n = f_.limbs();
+    Crew crew = whole_crew();
+    const unsigned threads = crew.team.size();
+    Limb* const edwards = crew.shared.take(2 * n);
+    Limb* const products = crew.shared.take(threads * 2 * n);
+    crew.team.share(threads, [&](std::size_t t, Scratch /*scratch*/) {
+        const Slice slice(plan_.leftover(), threads, t);
+        multiply_pairs(f_, products + t * 2 * n, kernel_points() + slice.first * 2 * n, slice.count);
+    });
+    multiply_pairs(f_, products, products, threads);
+    f_.copy(edwards, curve_.data());
+    f_.sub(edwards + n, curve_.data(), curve_.data() + n);
+    crew.team.share(2, [&](std::size_t side, Scratch /*scratch*/) {
+        scale_coefficient(f_, curve + side * n, edwards + side * n, plan_.degree, products + side * n);
+    });
+    f_.sub(curve + n, curve, curve + n);
+}
+
+// A thread to a point shares out best. The points that do not fill a round take all the threads each.
+void Isogeny::evaluate(Limb* images, const Limb* points, std::size_t count) {
+    const std::size_t size = point_limbs(f_);
+    const Crew crew = whole_crew();
+    const std::size_t in_rounds = count - count % plan_.threads;
+    if (in_rounds > 0) {
+        crew.team.share(in_rounds, [&](std::size_t i, Scratch scratch) {
+            evaluate(images + i * size, points + i * size, scratch);
+        });
+    }
+    for (std::size_t i = in_rounds; i < count; ++i) evaluate(images + i * size, points + i * size, crew);
+}
+
+void Isogeny::evaluate(Limb* image, const Limb* point, Scratch scratch) const {
+    evaluate(image, point, crew_of(1, scratch));
+}
+
+void Isogeny::evaluate(Limb* image, const Limb* point, Crew crew) const {
+    const std::size_t size = point_limbs(f_);
+    const unsigned threads = crew.team.size();
+    Limb* const edwards = crew.shared.take(size);
+    Limb* const products = crew.shared.take(threads * size);
+    to_edwards(f_, edwards, point);
+    crew.team.share(threads, [&](std::size_t t, Scratch scratch) {
+        const Slice slice(plan_.leftover(), threads, t);
+        velu_products(f_, products + t * size, edwards, kernel_points() + slice.first * size, slice.count,
+                      scratch.take(size));
+    });
+    multiply_pairs(f_, products, products, threads);
+    velu_image(f_, image, point, products);
+}
+
+}  // namespace isoforge::core

@@ -1,0 +1,1 @@
+isoforge_add_layer(poly team.cpp)

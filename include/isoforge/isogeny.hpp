@@ -1,0 +1,58 @@
+// Isogenies in C++: ownership and exceptions over <isoforge/isogeny.h>, which states each contract.
+#pragma once
+
+#include <isoforge/isogeny.h>
+
+#include <isoforge/curve.hpp>
+
+namespace isoforge {
+
+struct IsogenyOptions {
+    isoforge_method method = ISOFORGE_METHOD_AUTO;
+    std::uint32_t threads = 1;
+    std::uint32_t points = 2;
+};
+
+class Isogeny {
+public:
+    // What one of several threads needs to evaluate an isogeny.
+    using Workspace = detail::Storage<void>;
+
+    Isogeny(Field field, std::uint32_t degree, const IsogenyOptions& options = {})
+        : field_(std::move(field)) {
+        const isoforge_isogeny_options tagged{sizeof tagged, options.method, options.threads, options.points,
+                                              0};
+        isoforge_isogeny* isogeny = nullptr;
+        throw_if_failed(isoforge_isogeny_create(&isogeny, field_, degree, &tagged));
+        handle_.reset(isogeny);
+    }
+
+    [[nodiscard]] isoforge_method method() const noexcept { return isoforge_isogeny_method(handle_.get()); }
+    [[nodiscard]] std::uint32_t threads() const noexcept { return isoforge_isogeny_threads(handle_.get()); }
+
+    void set_kernel(const isoforge_point* generator, const isoforge_curve* curve) noexcept {
+        isoforge_isogeny_set_kernel(handle_.get(), generator, curve);
+    }
+    void codomain(isoforge_curve* r) noexcept { isoforge_isogeny_codomain(handle_.get(), r); }
+    void evaluate(isoforge_point* images, const isoforge_point* points, std::size_t count = 1) noexcept {
+        isoforge_isogeny_evaluate(handle_.get(), images, points, count);
+    }
+
+    [[nodiscard]] Workspace workspace() const {
+        return Workspace(isoforge_isogeny_workspace_size(handle_.get()));
+    }
+    void evaluate_in(isoforge_point* image, const isoforge_point* point,
+                     Workspace& workspace) const noexcept {
+        isoforge_isogeny_evaluate_in(handle_.get(), image, point, workspace.at(0));
+    }
+
+private:
+    struct Destroy {
+        void operator()(isoforge_isogeny* isogeny) const noexcept { isoforge_isogeny_destroy(isogeny); }
+    };
+
+    Field field_;
+    std::unique_ptr<isoforge_isogeny, Destroy> handle_;
+};
+
+}  // namespace isoforge

@@ -1,0 +1,1 @@
+isoforge_add_test(curve SOURCES curve.cpp LIBRARIES isoforge_static)

@@ -36,26 +36,39 @@ Isogeny::Isogeny(const Field& field, const IsogenyPlan& plan, Team::Simulator* s
     : f_(field),
       plan_(plan),
       simulator_(simulator),
-      curve_(point_limbs(field)),
-      kernel_points_(plan.leftover() * point_limbs(field)),
-      scratch_(plan.threads * scratch_limbs() + shared_limbs()) {}
+      edwards_curve_(point_limbs(field)),
+      kernel_points_(plan.leftover() * point_limbs(field)) {
+    if (plan.baby_steps > 0) resultants_.emplace(field, plan);
+    // A thread has room for a whole evaluation, and a cache line that keeps it from its neighbour.
+    constexpr std::size_t line_limbs = 8;
+    scratch_ = SecretLimbs(shared_limbs(plan.threads) + plan.threads * (scratch_limbs() + line_limbs));
+}
 
-std::size_t Isogeny::shared_limbs() const { return (plan_.threads + 2) * point_limbs(f_); }
-std::size_t Isogeny::thread_limbs() const { return formula_temporaries * f_.limbs(); }
+std::size_t Isogeny::shared_limbs(unsigned threads) const {
+    return (threads + 1) * point_limbs(f_) + (resultants_ ? resultants_->shared_limbs(threads) : 0);
+}
 
-Isogeny::Crew Isogeny::whole_crew() { return crew_of(plan_.threads, scratch_.scratch()); }
+std::size_t Isogeny::thread_limbs() const {
+    return resultants_ ? resultants_->thread_limbs() : formula_temporaries * f_.limbs();
+}
 
-Isogeny::Crew Isogeny::crew_of(unsigned threads, Scratch scratch) const {
-    const Scratch shared({scratch.take(shared_limbs()), shared_limbs()});
+Crew Isogeny::whole_crew() { return crew_of(plan_.threads, scratch_.scratch()); }
+
+Crew Isogeny::crew_of(unsigned threads, Scratch scratch) const {
+    const Scratch shared({scratch.take(shared_limbs(threads)), shared_limbs(threads)});
     return {shared, Team(threads, scratch, simulator_)};
 }
 
 void Isogeny::set_kernel(const Limb* generator, const Limb* curve) {
-    copy_point(f_, curve_.data(), curve);
-    const Team team = whole_crew().team;
-    team.share(team.size(), [&](std::size_t walker, Scratch /*scratch*/) {
-        walk_multiples(f_, kernel_points_.data(), {1, plan_.leftover()}, generator, 1, curve, walker,
-                       team.size());
+    const Crew crew = whole_crew();
+    f_.copy(edwards_curve_.data(), curve);
+    f_.sub(edwards_curve_.data() + f_.limbs(), curve, curve + f_.limbs());
+    if (resultants_) resultants_->set_multiples(generator, curve, edwards_curve_.data(), crew);
+    // K fills the time that the trees leave.
+    crew.team.share(plan_.parts + plan_.threads, [&](std::size_t task, Scratch scratch) {
+        if (task < plan_.parts) return resultants_->build_tree(task, scratch);
+        walk_multiples(f_, kernel_points_.data(), {1, plan_.leftover()}, generator, resultants_ ? 2 : 1,
+                       curve, task - plan_.parts, plan_.threads);
     });
 }
 
@@ -63,19 +76,22 @@ void Isogeny::set_kernel(const Limb* generator, const Limb* curve) {
 // a^degree prod (X + Z)^8 and d^degree prod (X - Z)^8.
 void Isogeny::codomain(Limb* curve) {
     const std::size_t n = f_.limbs();
+    const unsigned threads = plan_.threads;
     Crew crew = whole_crew();
-    const unsigned threads = crew.team.size();
-    Limb* const edwards = crew.shared.take(2 * n);
     Limb* const products = crew.shared.take(threads * 2 * n);
-    crew.team.share(threads, [&](std::size_t t, Scratch /*scratch*/) {
+    const auto values = resultants_ ? resultants_->values_for_codomain(crew) : Resultants::Values{};
+    crew.team.share(threads, [&](std::size_t t, Scratch scratch) {
+        Limb* const own = scratch.take(2 * n);
         const Slice slice(plan_.leftover(), threads, t);
-        multiply_pairs(f_, products + t * 2 * n, kernel_points() + slice.first * 2 * n, slice.count);
+        multiply_pairs(f_, own, kernel_points() + slice.first * 2 * n, slice.count);
+        if (resultants_)
+            resultants_->multiply_for_codomain(own, values, Slice(plan_.giant_steps, threads, t));
+        copy_point(f_, products + t * 2 * n, own);
     });
     multiply_pairs(f_, products, products, threads);
-    f_.copy(edwards, curve_.data());
-    f_.sub(edwards + n, curve_.data(), curve_.data() + n);
     crew.team.share(2, [&](std::size_t side, Scratch /*scratch*/) {
-        scale_coefficient(f_, curve + side * n, edwards + side * n, plan_.degree, products + side * n);
+        const std::size_t at = side * n;
+        scale_coefficient(f_, curve + at, edwards_curve_.data() + at, plan_.degree, products + at);
     });
     f_.sub(curve + n, curve, curve + n);
 }
@@ -103,10 +119,17 @@ void Isogeny::evaluate(Limb* image, const Limb* point, Crew crew) const {
     Limb* const edwards = crew.shared.take(size);
     Limb* const products = crew.shared.take(threads * size);
     to_edwards(f_, edwards, point);
+    const auto values = resultants_ ? resultants_->values_for_image(edwards, crew) : Resultants::Values{};
     crew.team.share(threads, [&](std::size_t t, Scratch scratch) {
+        Limb* const own = scratch.take(size);
         const Slice slice(plan_.leftover(), threads, t);
-        velu_products(f_, products + t * size, edwards, kernel_points() + slice.first * size, slice.count,
+        if (slice.count == 0) set_point(f_, own, f_.one());
+        velu_products(f_, own, edwards, kernel_points() + slice.first * size, slice.count,
                       scratch.take(size));
+        if (resultants_) {
+            resultants_->multiply_for_image(own, values, Slice(plan_.giant_steps, threads, t), scratch);
+        }
+        copy_point(f_, products + t * size, own);
     });
     multiply_pairs(f_, products, products, threads);
     velu_image(f_, image, point, products);

@@ -1,7 +1,8 @@
 #pragma once
 
-#include "host/isogeny/plan.hpp"
-#include "host/poly/team.hpp"
+#include <optional>
+
+#include "host/isogeny/resultants.hpp"
 
 struct isoforge_isogeny {};
 
@@ -26,19 +27,13 @@ public:
     // xEVAL on the calling thread. Any number of threads may do this at once, also during codomain(), each
     // with scratch_limbs() of scratch.
     void evaluate(Limb* image, const Limb* point, Scratch scratch) const;
-    [[nodiscard]] std::size_t scratch_limbs() const { return shared_limbs() + thread_limbs(); }
+    [[nodiscard]] std::size_t scratch_limbs() const { return shared_limbs(1) + thread_limbs(); }
 
     // The Edwards forms of the plan().leftover() points of K. With Vélu's method, xeval_velu() takes these.
     [[nodiscard]] const Limb* kernel_points() const { return kernel_points_.data(); }
 
 private:
-    // Scratch for what the threads of one call share, and the threads themselves.
-    struct Crew {
-        Scratch shared;
-        Team team;
-    };
-
-    [[nodiscard]] std::size_t shared_limbs() const;
+    [[nodiscard]] std::size_t shared_limbs(unsigned threads) const;
     [[nodiscard]] std::size_t thread_limbs() const;
     [[nodiscard]] Crew whole_crew();
     [[nodiscard]] Crew crew_of(unsigned threads, Scratch scratch) const;
@@ -47,7 +42,8 @@ private:
     const Field& f_;
     IsogenyPlan plan_;
     Team::Simulator* simulator_;
-    SecretLimbs curve_;
+    std::optional<Resultants> resultants_;
+    SecretLimbs edwards_curve_;
     SecretLimbs kernel_points_;
     SecretLimbs scratch_;
 };

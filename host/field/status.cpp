@@ -30,6 +30,12 @@ const char* isoforge_status_message(isoforge_status status) {
         case ISOFORGE_INVALID_DEGREE: return "the degree is not an odd prime";
         case ISOFORGE_DEGREE_TOO_LARGE:
             return "a prime degree is past the limit of 2^26, or of 2^20 for the method velu";
+
+        case ISOFORGE_NO_RANDOMNESS: return "the system's random generator failed";
+        case ISOFORGE_NOT_A_CSIDH_PRIME:
+            return "CSIDH needs Fp, where p + 1 is 4 times a product of distinct odd primes below 2^20";
+        case ISOFORGE_NOT_SUPERSINGULAR: return "the public key is not a supersingular curve";
+        case ISOFORGE_EXPONENT_OUT_OF_RANGE: return "an exponent of the secret key is past its bound";
     }
     return "unknown status";
 }

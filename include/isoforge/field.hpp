@@ -110,6 +110,9 @@ public:
         handle_.reset(field, isoforge_field_destroy);
     }
 
+    // A field that someone else owns, and that outlives every copy of this one.
+    [[nodiscard]] static Field borrow(const isoforge_field* field) noexcept { return Field(field); }
+
     operator const isoforge_field*() const noexcept { return handle_.get(); }
 
     [[nodiscard]] std::uint32_t degree() const noexcept { return isoforge_field_degree(*this); }
@@ -188,7 +191,9 @@ public:
     }
 
 private:
-    std::shared_ptr<isoforge_field> handle_;
+    explicit Field(const isoforge_field* field) noexcept : handle_(std::shared_ptr<void>(), field) {}
+
+    std::shared_ptr<const isoforge_field> handle_;
 };
 
 }  // namespace isoforge

@@ -37,6 +37,12 @@ typedef enum isoforge_status {
     ISOFORGE_NO_ADDITION_CHAIN = 305,
     ISOFORGE_INVALID_DEGREE = 306,
     ISOFORGE_DEGREE_TOO_LARGE = 307,
+
+    /* Protocols. */
+    ISOFORGE_NO_RANDOMNESS = 500,
+    ISOFORGE_NOT_A_CSIDH_PRIME = 501,
+    ISOFORGE_NOT_SUPERSINGULAR = 502,
+    ISOFORGE_EXPONENT_OUT_OF_RANGE = 503,
 } isoforge_status;
 
 /* A sentence that names the cause. The text is static, and never null. */

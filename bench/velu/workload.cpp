@@ -1,0 +1,132 @@
+#include "bench/velu/workload.hpp"
+
+#include <cmath>
+
+#include "bench/support/timing.hpp"
+#include "host/curve/curve.hpp"
+#include "host/field/make_field.hpp"
+#include "host/number/presets.hpp"
+#include "host/number/primes.hpp"
+
+namespace isoforge::bench {
+namespace {
+
+using core::Field;
+using core::Limb;
+
+// A curve, a generator and two points, and then room for the results.
+constexpr std::size_t inputs = 4;
+constexpr std::size_t outputs = 3;
+
+core::IsogenyPlan plan_for(const Field& field, std::uint32_t degree, unsigned threads) {
+    return core::plan_isogeny(field, degree, {ISOFORGE_METHOD_SQRT_VELU, threads});
+}
+
+// measure(work) does the work, and returns its cost.
+template <class Measure>
+Stages run_stages(core::Isogeny& isogeny, const Field& field, std::vector<Limb>& values, Measure measure) {
+    const auto at = [&](std::size_t i) { return &values[i * core::point_limbs(field)]; };
+    return {measure([&] { isogeny.set_kernel(at(1), at(0)); }),
+            measure([&] { isogeny.codomain(at(inputs)); }),
+            measure([&] { isogeny.evaluate(at(inputs + 1), at(2), 2); }) / 2};
+}
+
+// A field of the given modulus that does no arithmetic, and a team that only keeps its books.
+class Counter final : public Field, public core::Team::Simulator {
+public:
+    explicit Counter(const Field& like) : Field(like.modulus(), 1, 1, 1) {
+        constexpr auto free = [](const Field&, Limb*, const Limb*, const Limb*) {};
+        set_kernels({.add = free,
+                     .sub = free,
+                     .mul_wide = [](const Field& f, Limb*, const Limb*, const Limb*) { count_half(f); },
+                     .sqr_wide = [](const Field& f, Limb*, const Limb*) { count_half(f); },
+                     .add_wide = free,
+                     .sub_wide = free,
+                     .reduce = [](const Field& f, Limb*, const Limb*) { count_half(f); }},
+                    false);
+    }
+
+    template <class Work>
+    double path_of(const Work& work) {
+        clock_ = 0;
+        work();
+        return clock_;
+    }
+
+    void begin_round(unsigned threads) override { finish_times_.assign(threads, clock_); }
+    void end_task() override {
+        *std::ranges::min_element(finish_times_) = clock_;
+        clock_ = std::ranges::min(finish_times_);
+    }
+    void end_round() override { clock_ = std::ranges::max(finish_times_); }
+
+    void halve(Limb* /*r*/, const Limb* /*a*/) const override {}
+    [[nodiscard]] core::Mask is_zero(const Limb* /*a*/) const override { return 0; }
+    void from_residues(Limb* /*r*/, const Limb* /*residues*/) const override {}
+    // Only an inversion asks for this.
+    void to_residues(Limb* residues, const Limb* /*a*/) const override {
+        std::fill_n(residues, residue_limbs(), 0);
+        clock_ += 40;
+    }
+
+private:
+    static void count_half(const Field& f) { static_cast<const Counter&>(f).clock_ += 0.5; }
+
+    mutable double clock_ = 0;
+    std::vector<double> finish_times_;
+};
+
+}  // namespace
+
+std::unique_ptr<Field> preset_field(std::string_view name) {
+    return core::make_field(limbs_of(parse_prime(name)), {.skip_primality_test = true});
+}
+
+std::vector<std::uint32_t> degrees_of(const Field& field, std::uint32_t bound) {
+    std::vector<std::uint32_t> degrees = primes_up_to(bound);
+    std::erase_if(degrees, [&](std::uint32_t prime) {
+        return prime == 2 || core::remainder_vartime(field.modulus(), prime) != prime - 1;
+    });
+    return degrees;
+}
+
+Stages& Stages::operator+=(const Stages& other) {
+    kps += other.kps;
+    xisog += other.xisog;
+    xeval += other.xeval;
+    return *this;
+}
+
+Workload::Workload(const Field& field, std::uint32_t degree, unsigned threads)
+    : field_(field),
+      isogeny_(field, plan_for(field, degree, threads)),
+      values_((inputs + outputs) * core::point_limbs(field)) {
+    field.set_small(values_.data(), 7);
+    for (std::size_t at = field.limbs(); at < values_.size(); at += field.limbs()) {
+        field.sqr(&values_[at], &values_[at - field.limbs()]);
+    }
+}
+
+void Workload::run() {
+    const Stages stages = run_stages(isogeny_, field_, values_, [](auto work) { return seconds_of(work); });
+    if (fastest_.total() == 0 || stages.total() < fastest_.total()) fastest_ = stages;
+}
+
+Stages longest_path(const Field& field, std::uint32_t degree, unsigned cores) {
+    Counter counter(field);
+    core::Isogeny isogeny(counter, plan_for(field, degree, cores), &counter);
+    std::vector<Limb> values((inputs + outputs) * core::point_limbs(counter));
+    return run_stages(isogeny, counter, values, [&](auto work) { return counter.path_of(work); });
+}
+
+double paper_speed_up(std::uint32_t degree, unsigned cores) {
+    const auto karatsuba = [](double size) { return std::pow(size, std::log2(3)); };
+    const double n = cores;
+    const double a = std::sqrt(degree - 1) / 2;
+    const double b = std::sqrt((degree - 1) / (2 * n));
+    const double serial = 52 * karatsuba(a) + 21 * a + 8 * std::log2(a) + 14;
+    return serial / (62.0 / 3 * karatsuba(b) + 6 * (n * n - n + 2) * karatsuba(b / n) + 16 * b + 13 * b / n +
+                     7 * std::log2(b) + 1.5 * std::log2(n) + 19.5 * n - 12.5);
+}
+
+}  // namespace isoforge::bench

@@ -1,0 +1,50 @@
+// What every figure of the suite measures: KPS, xISOG, and xEVAL at two points.
+#pragma once
+
+#include <memory>
+#include <string_view>
+
+#include "host/isogeny/isogeny.hpp"
+
+namespace isoforge::bench {
+
+std::unique_ptr<core::Field> preset_field(std::string_view name);
+// The odd primes of p + 1, up to a bound.
+std::vector<std::uint32_t> degrees_of(const core::Field& field, std::uint32_t bound);
+
+// In seconds, or in multiplications. xEVAL is the mean of the two points.
+struct Stages {
+    double kps = 0;
+    double xisog = 0;
+    double xeval = 0;
+
+    [[nodiscard]] double total() const { return kps + xisog + 2 * xeval; }
+    Stages& operator+=(const Stages& other);
+};
+
+// Square-root Vélu on exactly this many threads. Its time does not depend on the points, so they are
+// arbitrary: finding a real generator would take longer than all the rest.
+class Workload {
+public:
+    Workload(const core::Field& field, std::uint32_t degree, unsigned threads);
+
+    // Times one run, and keeps it if it is the fastest so far.
+    void run();
+    [[nodiscard]] const Stages& fastest() const { return fastest_; }
+
+private:
+    const core::Field& field_;
+    core::Isogeny isogeny_;
+    std::vector<core::Limb> values_;
+    Stages fastest_;
+};
+
+// The multiplications on the longest path, if each task goes to the first of `cores` that is free. It runs
+// the real code on a field that only counts. A wide product and a reduction count one half each, an
+// inversion 40, and sums and waiting nothing.
+Stages longest_path(const core::Field& field, std::uint32_t degree, unsigned cores);
+
+// The speed-up that the paper's equations (5) and (6) expect.
+double paper_speed_up(std::uint32_t degree, unsigned cores);
+
+}  // namespace isoforge::bench

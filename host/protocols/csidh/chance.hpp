@@ -1,0 +1,19 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+namespace isoforge::csidh {
+
+// The system's random generator, and the one place where a secret becomes public. The tests replace both.
+class Chance {
+public:
+    virtual ~Chance() = default;
+
+    // Throws Error.
+    virtual void fill(std::span<std::uint8_t> bytes);
+    // For a condition that is computed from secrets, but whose distribution does not depend on them.
+    virtual bool reveal(bool condition) { return condition; }
+};
+
+}  // namespace isoforge::csidh

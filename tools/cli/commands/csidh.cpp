@@ -1,0 +1,123 @@
+#include <isoforge/csidh.hpp>
+
+#include "tools/cli/support/command.hpp"
+#include "tools/cli/support/job_fields.hpp"
+
+namespace isoforge::cli {
+namespace {
+
+constexpr unsigned usual_bound = CsidhOptions{}.bound;
+
+Csidh::Secret read_exponents(const Job& job) {
+    const Json& list = job.at("exponents");
+    Csidh::Secret secret;
+    for (const Json& value : list.is_array() ? list : Json::array({list})) {
+        const std::string name = fmt::format("exponents[{}]", secret.size());
+        const Integer exponent = read_integer(value, name);
+        if (abs(exponent) > ISOFORGE_CSIDH_MAX_EXPONENT) {
+            throw InputError("{}: {} is past the limit of {} either way", name, excerpt(exponent.get_str()),
+                             ISOFORGE_CSIDH_MAX_EXPONENT);
+        }
+        secret.push_back(static_cast<std::int16_t>(exponent.get_si()));
+    }
+    return secret;
+}
+
+// The job's "bound", or else the least that holds the secret and the usual keys.
+unsigned read_bound(const Job& job, const Csidh::Secret& secret) {
+    int largest = 0;
+    for (const int exponent : secret) largest = std::max(largest, std::abs(exponent));
+    if (!job.has("bound")) return std::max<unsigned>(usual_bound, largest);
+    const Integer bound = job.integer("bound");
+    if (bound < 1 || bound > ISOFORGE_CSIDH_MAX_EXPONENT) {
+        throw InputError("bound: {} is not from 1 to {}", excerpt(job.text("bound")),
+                         ISOFORGE_CSIDH_MAX_EXPONENT);
+    }
+    if (bound < largest)
+        throw InputError("exponents: one of size {} is past the bound, {}", largest, bound.get_ui());
+    return static_cast<unsigned>(bound.get_ui());
+}
+
+Csidh::Key read_key(const core::Field& field, const Json& a) {
+    Csidh::Key key(field.encoded_size());
+    field.encode(key.data(), read_element(field, a, "A").data());
+    return key;
+}
+
+Json write_key(const Csidh::Key& key) {
+    Integer a;
+    mpz_import(a.get_mpz_t(), key.size(), -1, 1, 0, 0, key.data());
+    return to_hex(a);
+}
+
+class CsidhCommand : public Command {
+public:
+    void declare(Options& options) override {
+        jobs_.declare(options,
+                      {{"params", "the prime, as a preset or an expression (default: csidh-512)"},
+                       {"op", "act (the default), keygen or validate"},
+                       {"A", "the public key (default: 0, the starting curve)"},
+                       {"exponents", "the secret key: a list with one for each odd prime of p + 1"},
+                       {"bound", "the public bound on the exponents (default: 5, or their largest)"}});
+        fields_.declare(options);
+        options.choice("--variant", variant_,
+                       {{"fast", ISOFORGE_CSIDH_FAST}, {"constant-time", ISOFORGE_CSIDH_CONSTANT_TIME}},
+                       "The time of fast, the default, reveals the exponents");
+        options.threads(threads_);
+    }
+
+    int run(Format /*format*/) override {
+        return jobs_.run([this](const Job& job) { return solve(job); });
+    }
+
+private:
+    Json solve(const Job& job) {
+        const std::string op = job.has("op") ? job.word("op") : "act";
+        if (op != "act" && op != "keygen" && op != "validate") {
+            throw InputError("op: {} is not one of act, keygen, validate", excerpt(op));
+        }
+        const auto field = fields_.field_of(job.has("params") ? job.text("params") : "csidh-512", 1);
+        Csidh::Secret secret = op == "act" ? read_exponents(job) : Csidh::Secret();
+        Csidh& csidh = prepare(field, read_bound(job, secret));
+        if (op == "keygen") {
+            secret = csidh.generate_secret();
+            return {{"exponents", secret}, {"result", write_key(csidh.public_key(secret))}};
+        }
+        const Csidh::Key key = read_key(*field, op == "validate" || job.has("A") ? job.at("A") : Json("0"));
+        if (op == "validate") {
+            csidh.validate(key);
+            return {{"result", write_key(key)}};
+        }
+        if (secret.size() != csidh.primes().size()) {
+            throw InputError("exponents: there are {}, and this prime needs {}", secret.size(),
+                             csidh.primes().size());
+        }
+        return {{"result", write_key(csidh.act(key, secret))}};
+    }
+
+    Csidh& prepare(const std::shared_ptr<const core::Field>& field, unsigned bound) {
+        if (!csidh_ || field != field_ || bound != bound_) {
+            csidh_.reset();
+            field_ = field;
+            bound_ = bound;
+            csidh_.emplace(Field::borrow(field.get()), CsidhOptions{variant_, bound, threads_});
+        }
+        return *csidh_;
+    }
+
+    JobRunner jobs_;
+    FieldCache fields_;
+    isoforge_csidh_variant variant_ = ISOFORGE_CSIDH_FAST;
+    unsigned threads_ = 1;
+    // What the last job used.
+    std::shared_ptr<const core::Field> field_;
+    unsigned bound_ = 0;
+    std::optional<Csidh> csidh_;
+};
+
+const Registration<CsidhCommand> registration(
+    "csidh", "Generate, validate and apply CSIDH keys: one JSON line for each job",
+    "isoforge csidh --params 419 --A 0 --exponents 1,-2,3");
+
+}  // namespace
+}  // namespace isoforge::cli

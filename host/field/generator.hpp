@@ -22,6 +22,6 @@ struct GeneratedKernels {
 
 // Generates nothing where there is no generator, or where executable memory is refused.
 [[nodiscard]] GeneratedKernels generate_kernels(const MontgomeryConstants& constants, bool with_extension);
-[[nodiscard]] GeneratedKernels generate_kernels(const PmnsConstants& constants);
+[[nodiscard]] GeneratedKernels generate_kernels(const PmnsConstants& constants, bool with_extension);
 
 }  // namespace isoforge::core

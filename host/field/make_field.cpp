@@ -45,7 +45,7 @@ std::unique_ptr<Field> make_field(std::span<const Limb> p, const FieldOptions& o
     if (options.pmns) {
         if (options.pmns->degree > options.degree) throw Error(ISOFORGE_INVALID_PMNS_BASIS);
         PmnsConstants pmns(*options.pmns, field->modulus());
-        generated = kernels_for(options.kernels, pmns);
+        generated = kernels_for(options.kernels, pmns, options.degree == 2);
         field = make_pmns_field(std::move(pmns), generated, std::move(field));
     }
     if (field->degree() == options.degree) return field;

@@ -9,6 +9,6 @@ GeneratedKernels generate_kernels(const MontgomeryConstants& /*constants*/, bool
     return {};
 }
 
-GeneratedKernels generate_kernels(const PmnsConstants& /*constants*/) { return {}; }
+GeneratedKernels generate_kernels(const PmnsConstants& /*constants*/, bool /*with_extension*/) { return {}; }
 
 }  // namespace isoforge::core

@@ -13,7 +13,8 @@ bool has_supported_shape(const PmnsBasis& basis) {
     const bool degree_fits = basis.degree == 1 || (basis.degree == 2 && n % 4 == 0);
     const std::size_t g_bits = bit_length_vartime(basis.g);
     return degree_fits && n >= 2 && n <= PmnsBasis::max_coefficients && basis.limbs <= PmnsBasis::max_limbs &&
-           basis.e != 0 && g_bits != 0 && g_bits <= basis.limbs * limb_bits;
+           n * basis.limbs <= PmnsBasis::max_element_limbs && basis.e != 0 && g_bits != 0 &&
+           g_bits <= basis.limbs * limb_bits;
 }
 
 // g^(n/k) = e (p + 1).

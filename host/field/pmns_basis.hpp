@@ -14,6 +14,7 @@ namespace isoforge::core {
 struct PmnsBasis {
     static constexpr unsigned max_coefficients = 16;
     static constexpr unsigned max_limbs = 8;
+    static constexpr unsigned max_element_limbs = 40;  // the generated product grows with its square
 
     unsigned degree = 1;        // k
     unsigned coefficients = 0;  // n

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <optional>
-#include <tuple>
 
 #include "host/number/input_error.hpp"
 #include "host/number/primes.hpp"
@@ -83,13 +82,17 @@ std::vector<FoundPmnsBasis> find_pmns_bases(const Integer& p) {
     if (p < 3 || p % 2 == 0) return bases;
     const Factored order = factor_by_trial(p + 1);
     for (const unsigned degree : {1, 2}) {
+        std::vector<FoundPmnsBasis> found;
         for (unsigned n = 2 * degree; n <= PmnsBasis::max_coefficients; n += degree) {
-            if (auto basis = basis_with(p, order, degree, n)) bases.push_back(std::move(*basis));
+            if (auto basis = basis_with(p, order, degree, n)) found.push_back(std::move(*basis));
         }
+        std::ranges::sort(found, {}, [](const FoundPmnsBasis& one) {
+            return std::pair(one.word_products(), one.basis.coefficients);
+        });
+        std::ranges::copy_if(found, std::back_inserter(bases), [&](const FoundPmnsBasis& one) {
+            return one.word_products() <= 2 * found.front().word_products();
+        });
     }
-    std::ranges::sort(bases, {}, [](const FoundPmnsBasis& found) {
-        return std::tuple(found.basis.degree, found.word_products(), found.basis.coefficients);
-    });
     return bases;
 }
 
@@ -97,8 +100,10 @@ PmnsBasis best_pmns_basis(const Integer& p) {
     const std::vector<FoundPmnsBasis> bases = find_pmns_bases(p);
     if (bases.empty() || bases.front().basis.degree != 1) {
         throw InputError(
-            "this prime has no PMNS basis, which needs p + 1 = g^n/e for a small e that divides g; "
-            "use the Montgomery representation");
+            "this prime has no PMNS basis of up to {} limbs, which needs p + 1 = g^n/e for a small e that "
+            "divides g; "
+            "use the Montgomery representation",
+            PmnsBasis::max_element_limbs);
     }
     return bases.front().basis;
 }

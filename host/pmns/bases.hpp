@@ -20,8 +20,8 @@ struct FoundPmnsBasis {
     [[nodiscard]] std::size_t word_products() const;
 };
 
-// The PMNS bases of the odd prime p that the library can run: those of Fp, then those of Fp2 itself, each
-// kind with the fewest word products first. Most primes have none, since p + 1 must be close to a perfect
+// The PMNS bases of the odd prime p: those of Fp, then those of Fp2 itself. Each kind starts with the fewest
+// word products, and stops at twice as many. Most primes have none, since p + 1 must be close to a perfect
 // power.
 std::vector<FoundPmnsBasis> find_pmns_bases(const Integer& p);
 

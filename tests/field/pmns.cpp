@@ -32,6 +32,16 @@ bool has_basis(const char* prime, const std::string& shape, const std::string& g
     });
 }
 
+void check_bounds(const core::Field& field, const Limbs& a, const Limbs& b, const FoundPmnsBasis& found) {
+    for (const auto operation : {&core::Field::add, &core::Field::sub, &core::Field::mul}) {
+        Limbs r(field.limbs());
+        (field.*operation)(r.data(), a.data(), b.data());
+        for (std::size_t at = 0; at < r.size(); at += found.basis.limbs) {
+            REQUIRE(core::bit_length_vartime({&r[at], found.basis.limbs}) <= found.bounds.rho_bits);
+        }
+    }
+}
+
 TEST_CASE("the finder gives the four bases of Bouvier and Imbert") {
     CHECK(has_basis("sike-p503", "10x1", "2^25*3^16", 3));
     CHECK(has_basis("sike-p503", "3x3", "2^84*3^53", 4));
@@ -67,22 +77,20 @@ TEST_CASE("coefficients stay below rho, even from the largest ones") {
     for_each_basis([](const Integer& p, const FoundPmnsBasis& found) {
         const std::size_t l = found.basis.limbs;
         const Limbs top = core::shifted_left(limbs_of((Integer(1) << found.bounds.rho_bits) - 1), 0, l);
-        Limbs largest;
-        for (unsigned i = 0; i < found.basis.coefficients; ++i)
-            largest.insert(largest.end(), top.begin(), top.end());
 
         for (const isoforge_kernels kernels : kernels_here()) {
-            const auto field = field_on(p, found.basis, found.basis.degree, kernels);
+            const auto field = field_on(p, found.basis, 2, kernels);
+            Limbs largest;
+            while (largest.size() < field->limbs()) largest.insert(largest.end(), top.begin(), top.end());
             const Limbs zero(largest.size());
+            if (found.basis.degree == 1) {
+                const Limbs part(largest.data(), largest.data() + field->base().limbs());
+                check_ring_operations(Oracle(field->base()), part, part);
+            }
             for (const auto& [a, b] : {std::pair(largest, largest), {zero, largest}, {largest, zero}}) {
                 check_ring_operations(Oracle(*field), a, b);
-                for (const auto operation : {&core::Field::add, &core::Field::sub, &core::Field::mul}) {
-                    Limbs r(a.size());
-                    ((*field).*operation)(r.data(), a.data(), b.data());
-                    for (std::size_t at = 0; at < r.size(); at += l) {
-                        REQUIRE(core::bit_length_vartime({&r[at], l}) <= found.bounds.rho_bits);
-                    }
-                }
+                check_bounds(*field, a, b, found);
+                if (found.basis.degree == 1) check_bounds(field->base(), a, b, found);
             }
         }
     });

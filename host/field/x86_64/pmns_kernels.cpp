@@ -21,7 +21,7 @@ class PmnsWriter {
 public:
     explicit PmnsWriter(const PmnsConstants& c) : c_(c), n_(c.n), l_(c.l) {}
 
-    GeneratedKernels generate() {
+    GeneratedKernels generate(bool with_extension) {
         GeneratedKernels generated;
         add_linear_kernels(generated.own);
         add_wide_kernels(generated.own);
@@ -29,6 +29,7 @@ public:
             add_closed_product(generated.own.mul, 2);
             add_closed_product(generated.own.sqr, 1);
         }
+        if (with_extension && c_.k == 1) add_extension_kernels(generated.extension);
         generated.pages = assembler_.seal();
         return generated;
     }
@@ -106,8 +107,10 @@ private:
         const Polynomial a = element(1);
         const Polynomial b = element(other);
         const bool is_square = other == 1;
-        // In a closed basis the scaled factors of a coefficient sum to less than 2^w.
-        const std::size_t width = c_.bounds.is_closed ? l_ : l_ + 1;
+        // The scaled factors of a coefficient must sum to less than the width holds, even if b is a sum of
+        // two.
+        const std::size_t sum_bits = c_.bounds.rho_bits + std::bit_width(1 + (n_ - 1) * c_.e) + 1;
+        const std::size_t width = sum_bits <= l_ * limb_bits ? l_ : l_ + 1;
         std::map<std::pair<std::size_t, Limb>, Number> multiples;
         const auto multiple = [&](std::size_t j, Limb factor) {
             Number& known = multiples[{j, factor}];
@@ -129,6 +132,27 @@ private:
         });
     }
 
+    // Adds or subtracts two polynomials in memory, narrow or wide, and reduces nothing.
+    Number on_coefficients(Routine& routine, decltype(&add) operation, const Number& x, const Number& y,
+                           const Number& into) const {
+        const std::size_t size = into.size() / n_;
+        for (std::size_t at = 0; at < into.size(); at += size) {
+            operation(routine, slice(x, at, size), slice(y, at, size), size, slice(into, at, size));
+        }
+        return into;
+    }
+
+    void write_sub(Routine& routine) const {
+        const auto difference = [&](std::size_t i) {
+            return subtract(routine, element(1)[i], element(2)[i], l_);
+        };
+        reduce_coefficients(routine, each(difference), c_.small_zero);
+    }
+
+    void write_reduce(Routine& routine) const {
+        reduce_coefficients(routine, divide_by_radix(routine, wide(1)), c_.large_zero);
+    }
+
     template <class Kernel>
     void add_closed_product(Kernel& kernel, std::uint32_t other) {
         assembler_.add_kernel(kernel, [&](Routine& routine) {
@@ -145,11 +169,7 @@ private:
             reduce_coefficients(routine, each([&](std::size_t i) { return add(routine, a[i], b[i], l_); }),
                                 lift);
         });
-        assembler_.add_kernel(kernels.sub, [&](Routine& routine) {
-            reduce_coefficients(routine,
-                                each([&](std::size_t i) { return subtract(routine, a[i], b[i], l_); }),
-                                c_.small_zero);
-        });
+        assembler_.add_kernel(kernels.sub, [&](Routine& routine) { write_sub(routine); });
         assembler_.add_kernel(kernels.mul_small, [&](Routine& routine) {
             const auto scaled = [&](std::size_t i) {
                 return multiply(routine, {Routine::argument(2)}, a[i], l_ + 1);
@@ -161,16 +181,56 @@ private:
     void add_wide_kernels(Kernels& kernels) {
         assembler_.add_kernel(kernels.mul_wide, [&](Routine& routine) { product(routine, 2, wide(0)); });
         assembler_.add_kernel(kernels.sqr_wide, [&](Routine& routine) { product(routine, 1, wide(0)); });
-        for (const auto& [kernel, operation] :
-             {std::pair(&kernels.add_wide, &add), {&kernels.sub_wide, &subtract}}) {
-            assembler_.add_kernel(*kernel, [&, operation = operation](Routine& routine) {
-                each([&](std::size_t i) {
-                    return operation(routine, wide(1)[i], wide(2)[i], 2 * l_ + 1, wide(0)[i]);
-                });
-            });
-        }
-        assembler_.add_kernel(kernels.reduce, [&](Routine& routine) {
-            reduce_coefficients(routine, divide_by_radix(routine, wide(1)), c_.large_zero);
+        const auto words = [&](std::uint32_t argument) {
+            return Routine::behind_argument(argument, n_ * (2 * l_ + 1));
+        };
+        assembler_.add_kernel(kernels.add_wide, [&](Routine& routine) {
+            on_coefficients(routine, add, words(1), words(2), words(0));
+        });
+        assembler_.add_kernel(kernels.sub_wide, [&](Routine& routine) {
+            on_coefficients(routine, subtract, words(1), words(2), words(0));
+        });
+        assembler_.add_kernel(kernels.reduce, [&](Routine& routine) { write_reduce(routine); });
+    }
+
+    // Karatsuba's product and the square of two products, on sums that skip Algorithm 2.
+    void add_extension_kernels(Kernels& kernels) {
+        const Callee sub = assembler_.add_callee([&](Routine& routine) { write_sub(routine); });
+        const Callee mul_wide =
+            assembler_.add_callee([&](Routine& routine) { product(routine, 2, wide(0)); });
+        const Callee reduce = assembler_.add_callee([&](Routine& routine) { write_reduce(routine); });
+        const std::size_t size = n_ * l_;
+        const auto part = [&](std::uint32_t argument, std::size_t index) {
+            return slice(Routine::behind_argument(argument, 2 * size), index * size, size);
+        };
+
+        const auto sum = [&](Routine& routine, const Number& x, const Number& y) {
+            return on_coefficients(routine, add, x, y, routine.reserve_stack(size));
+        };
+        const auto times = [&](Routine& routine, const Number& x, const Number& y) {
+            Number w = routine.reserve_stack(n_ * (2 * l_ + 1));
+            routine.call(mul_wide, {w, x, y});
+            return w;
+        };
+
+        assembler_.add_kernel(kernels.mul, [&](Routine& routine) {
+            const Number a_sum = sum(routine, part(1, 0), part(1, 1));
+            const Number b_sum = sum(routine, part(2, 0), part(2, 1));
+            const Number reals = times(routine, part(1, 0), part(2, 0));
+            const Number imaginaries = times(routine, part(1, 1), part(2, 1));
+            const Number cross = times(routine, a_sum, b_sum);
+            for (const Number& outer : {reals, imaginaries})
+                on_coefficients(routine, subtract, cross, outer, cross);
+            routine.call(reduce, {part(0, 0), on_coefficients(routine, subtract, reals, imaginaries, reals)});
+            routine.call(reduce, {part(0, 1), cross});
+        });
+        assembler_.add_kernel(kernels.sqr, [&](Routine& routine) {
+            const Number difference = routine.reserve_stack(size);
+            routine.call(sub, {difference, part(1, 0), part(1, 1)});
+            const Number imaginary = times(routine, sum(routine, part(1, 0), part(1, 0)), part(1, 1));
+            const Number real = times(routine, sum(routine, part(1, 0), part(1, 1)), difference);
+            routine.call(reduce, {part(0, 1), imaginary});
+            routine.call(reduce, {part(0, 0), real});
         });
     }
 
@@ -183,8 +243,8 @@ private:
 }  // namespace
 }  // namespace x86_64
 
-GeneratedKernels generate_kernels(const PmnsConstants& constants) {
-    return x86_64::PmnsWriter(constants).generate();
+GeneratedKernels generate_kernels(const PmnsConstants& constants, bool with_extension) {
+    return x86_64::PmnsWriter(constants).generate(with_extension);
 }
 
 }  // namespace isoforge::core

@@ -1,0 +1,41 @@
+#include "cuda/search/kernels.hpp"
+#include "cuda/search/warp.cuh"
+#include "host/search/kernel/dispatch.hpp"
+
+namespace isoforge::search {
+namespace {
+
+static_assert(Warp::count == warp_lanes);
+
+__device__ Task find_task(TaskList tasks, std::uint32_t number) {
+    unsigned head = 0;
+    for (unsigned span = tasks.heads; span > 1; span -= span / 2) {
+        if (tasks.first_task[head + span / 2] <= number) head += span / 2;
+    }
+    return {head, number - tasks.first_task[head]};
+}
+
+template <class Test>
+__global__ void __launch_bounds__(Warp::count, 32)
+    search_kernel(const __grid_constant__ Tables tables, TaskList tasks, std::uint32_t first_task,
+                  SuspectBuffer found) {
+    extern __shared__ std::uint32_t stack[];
+    Test(tables, find_task(tasks, first_task + blockIdx.x), found).run(stack);
+}
+
+template <class Test>
+struct Kernel {
+    static constexpr auto entry = search_kernel<Test>;
+};
+
+}  // namespace
+
+void launch_search(const Tables& tables, const Launch& launch, cudaStream_t stream) {
+    const auto kernel = select_kernel<Kernel, Warp>(launch.method, launch.word_bits);
+    const std::size_t stack_bytes = tables.slots * slot_rows(tables) * Warp::count * sizeof(std::uint32_t);
+    kernel<<<launch.task_count, Warp::count, stack_bytes, stream>>>(
+        tables, launch.tasks, launch.first_task, {launch.suspects, launch.suspect_count, launch.capacity});
+    ISOFORGE_CUDA_CHECK(cudaGetLastError());
+}
+
+}  // namespace isoforge::search

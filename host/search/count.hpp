@@ -1,0 +1,12 @@
+#pragma once
+
+#include <cstdint>
+
+#include "host/search/estimate.hpp"
+
+namespace isoforge::search {
+
+// The exact number of candidates, which must be below 2^64, without visiting them.
+std::uint64_t count_exactly(const Estimator& estimator, unsigned threads);
+
+}  // namespace isoforge::search

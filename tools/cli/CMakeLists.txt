@@ -1,7 +1,7 @@
 find_package(CLI11 REQUIRED)
 
 # What the two programs share: options, tables, signals.
-file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
+file(GLOB support CONFIGURE_DEPENDS search/*.cpp support/*.cpp)
 add_library(isoforge_cli STATIC ${support})
 target_link_libraries(isoforge_cli
   PUBLIC isoforge_internals nlohmann_json::nlohmann_json OpenMP::OpenMP_CXX
@@ -15,3 +15,7 @@ add_executable(isoforge_program main.cpp ${commands})
 set_target_properties(isoforge_program PROPERTIES OUTPUT_NAME isoforge)
 target_link_libraries(isoforge_program PRIVATE isoforge_cli isoforge_options)
 install(TARGETS isoforge_program COMPONENT programs)
+
+# Nothing in these files is hot, and optimising their JSON code fully would double the time to build them.
+file(GLOB search_support CONFIGURE_DEPENDS search/*.cpp)
+set_property(SOURCE ${commands} ${search_support} APPEND PROPERTY COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)

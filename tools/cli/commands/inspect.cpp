@@ -1,0 +1,101 @@
+#include <fmt/format.h>
+
+#include <cmath>
+
+#include "host/field/reduction_plan.hpp"
+#include "host/number/presets.hpp"
+#include "host/number/primes.hpp"
+#include "host/pmns/bases.hpp"
+#include "tools/cli/search/report.hpp"
+#include "tools/cli/search/space_options.hpp"
+#include "tools/cli/support/command.hpp"
+
+namespace isoforge::cli {
+namespace {
+
+struct Findings {
+    Integer p;
+    bool prime;
+    moduli::Shape shape;
+    std::vector<FoundPmnsBasis> bases;
+
+    std::size_t general_products(unsigned word_bits) const {
+        return plan_general_reduction(limbs_of(p), word_bits).word_products();
+    }
+};
+
+void print_json(const Findings& findings) {
+    Json object = to_json(findings.shape);
+    object["hex"] = to_hex(findings.p);
+    object["prime"] = findings.prime;
+    object["general_reduction_products"] = findings.general_products(findings.shape.word_bits);
+    object["pmns_bases"] = Json::array();
+    for (const FoundPmnsBasis& found : findings.bases) {
+        object["pmns_bases"].push_back(
+            {{"ext", found.basis.degree}, {"shape", found.shape()}, {"g", found.g}, {"e", found.basis.e}});
+    }
+    print_line(object);
+}
+
+void print_text(const Findings& findings) {
+    const moduli::Shape& shape = findings.shape;
+    const auto row = [](std::string_view label, const std::string& text) {
+        fmt::print("{:<14}{}\n", label, text);
+    };
+    row("p", shape.expression());
+    row("", to_hex(findings.p));
+    row("length", fmt::format("{} bits; m has {}", shape.bits, bit_length(shape.m.value())));
+    row("primality", findings.prime ? "a probable prime (Baillie-PSW)" : "composite");
+
+    for (const unsigned word_bits : {8U, 16U, 32U, 64U}) {
+        if (word_bits < 32 && word_bits != shape.word_bits) continue;
+        const moduli::Shape at(shape.x, shape.m, word_bits);
+        row(fmt::format("{}-bit words", word_bits),
+            fmt::format("{} products a reduction ({} in general); {} spare bits; zero words of m: {}",
+                        at.products, findings.general_products(word_bits), at.spare_bits,
+                        at.zero_words.empty() ? "none" : fmt::format("{}", fmt::join(at.zero_words, ", "))));
+    }
+    row("odd isogeny", std::isfinite(shape.isogeny_cost)
+                           ? fmt::format("about {:.0f} field products, for degree m", shape.isogeny_cost)
+                           : fmt::format("not practical: {} bits of m have no factor below {}",
+                                         bit_length(shape.m.rest), trial_division_bound));
+    if (findings.bases.empty()) row("PMNS bases", "none");
+    for (const FoundPmnsBasis& found : findings.bases) {
+        row(&found == findings.bases.data() ? "PMNS bases" : "",
+            fmt::format("{} {}, g = {}, e = {}", found.basis.degree == 1 ? "Fp" : "Fp2", found.shape(),
+                        found.g, found.basis.e));
+    }
+}
+
+class InspectCommand : public Command {
+public:
+    void declare(Options& options) override {
+        options.text("P", "EXPR", text_, "An odd number, as an expression or a preset", Options::required);
+        declare_word(options, word_bits_);
+    }
+
+    int run(Format format) override {
+        const Integer p = parse_prime(text_);
+        if (p < 3 || p % 2 == 0)
+            throw InputError("{} is {}; a modulus is an odd prime", excerpt(text_),
+                             p < 3 ? "below 3" : "even");
+        if (bit_length(p) > max_modulus_bits) {
+            throw InputError("{} has {} bits, and a modulus at most {}", excerpt(text_), bit_length(p),
+                             max_modulus_bits);
+        }
+        Findings findings{p, is_probable_prime(p), moduli::Shape::of(p, word_bits_), {}};
+        if (findings.prime) findings.bases = find_pmns_bases(p);
+        (format == Format::json ? print_json : print_text)(findings);
+        return done;
+    }
+
+private:
+    std::string text_;
+    unsigned word_bits_ = moduli::default_word_bits;
+};
+
+const Registration<InspectCommand> registration("inspect", "Show a prime's shape, zero words and costs",
+                                                "isoforge inspect '2^372*3^239-1'");
+
+}  // namespace
+}  // namespace isoforge::cli

@@ -1,0 +1,56 @@
+#include "host/field/reduction_plan.hpp"
+#include "tools/cli/search/hit_file.hpp"
+#include "tools/cli/search/report.hpp"
+#include "tools/cli/search/space_options.hpp"
+#include "tools/cli/support/command.hpp"
+
+namespace isoforge::cli {
+namespace {
+
+class ModuliCommand : public Command {
+public:
+    void declare(Options& options) override {
+        options.text("FILE", "PATH", path_,
+                     "A search's output, a table with a column m, or one m a line (default: standard input)");
+        declare_range(options, "--two-power", filters_.two_power, max_modulus_bits,
+                      "The values of x (default: within 10 of the length of m)");
+        options.flag("--aligned", filters_.aligned, "Only x that is a multiple of the word size");
+        options.number("--spare-bits", filters_.spare_bits, 0, 63,
+                       "Least unused bits in the top word of p; 2 saves the final subtraction");
+        options.number("--top", top_, 1, UINT32_MAX, "How many to print (default: 20 in a table, else all)");
+        declare_word(options, word_bits_);
+        options.threads(threads_);
+        options.allow_csv();
+    }
+
+    int run(Format format) override {
+        const HitList list = read_hit_file(path_);
+        if (word_bits_ == 0 && list.mixed_words)
+            throw InputError("the hits have different word sizes; choose one with --word");
+        filters_.word_bits =
+            word_bits_ != 0 ? word_bits_ : list.word_bits.value_or(moduli::default_word_bits);
+        if (filters_.spare_bits >= filters_.word_bits) {
+            throw InputError("--spare-bits: a {}-bit top word cannot have {} to spare", filters_.word_bits,
+                             filters_.spare_bits);
+        }
+        const moduli::OddParts odd_parts{list.odd_parts.size(),
+                                         [&](std::size_t i) { return list.odd_parts[i]; }};
+        const std::size_t top = top_.value_or(format == Format::text ? default_top : SIZE_MAX);
+        print_moduli(moduli::best_moduli(odd_parts, filters_, top, threads_), format);
+        return done;
+    }
+
+private:
+    std::string path_;
+    moduli::Filters filters_;
+    std::optional<std::size_t> top_;
+    unsigned word_bits_ = 0;  // as in the file
+    unsigned threads_ = 1;
+};
+
+const Registration<ModuliCommand> registration(
+    "moduli", "Rank the primes 2^x*m - 1 that a list of hits gives",
+    "isoforge search --json | isoforge moduli --aligned --spare-bits 2");
+
+}  // namespace
+}  // namespace isoforge::cli

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <string>
+
+#include "host/search/searcher.hpp"
+#include "tools/cli/support/backend.hpp"
+
+namespace isoforge::cli {
+
+struct Engine {
+    search::Searchers searchers;
+    std::string description;  // "2 CPU threads (AVX2)"
+};
+
+// Each GPU has to find a known hit first. Without GPUs, it takes the CPU.
+Engine make_engine(search::Method method, unsigned word_bits, const std::vector<gpu::DeviceInfo>& gpus,
+                   unsigned threads);
+
+// --method, --backend and --threads.
+struct EngineOptions {
+    search::Method method = search::Method::sieve;
+    Backend backend = Backend::automatic;
+    unsigned threads = 1;
+
+    void declare(Options& options);
+    Engine engine(unsigned word_bits) const;
+};
+
+}  // namespace isoforge::cli

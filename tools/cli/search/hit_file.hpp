@@ -1,0 +1,21 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "host/number/factors.hpp"
+
+namespace isoforge::cli {
+
+struct HitList {
+    std::vector<Factors> odd_parts;
+    std::optional<unsigned> word_bits;  // if the file says
+    bool mixed_words = false;
+};
+
+// Reads values of m from a file, or from standard input if the path is empty or "-": our own JSON, a table
+// with a column m, or one number a line. Throws InputError, naming the line.
+HitList read_hit_file(const std::string& path);
+
+}  // namespace isoforge::cli

@@ -1,0 +1,33 @@
+// How hits and moduli are printed. Users keep the JSON lines as hit files, which `moduli` reads back.
+#pragma once
+
+#include <nlohmann/json.hpp>
+#include <span>
+
+#include "host/moduli/ranking.hpp"
+#include "host/search/space.hpp"
+#include "tools/cli/support/table.hpp"
+
+namespace isoforge::cli {
+
+using Json = nlohmann::ordered_json;
+
+inline constexpr unsigned hit_file_format = 1;
+inline constexpr std::size_t default_top = 20;
+
+Json to_json(const Factors& factors);
+Json to_json(const search::Space& space);
+Json to_json(const moduli::Shape& shape);
+
+void print_line(const Json& object);
+
+// As JSON or CSV, every hit. For people, the first few, and then the best moduli among all of them.
+void print_hits(const search::Space& space, std::span<const search::Exponents> hits, Format format,
+                unsigned threads);
+
+// The line that ends a hit file: the format, the space and the number of hits, to which the caller adds.
+Json summary_of(const search::Space& space, std::size_t hits);
+
+void print_moduli(std::span<const moduli::Shape> ranked, Format format);
+
+}  // namespace isoforge::cli

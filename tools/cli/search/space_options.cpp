@@ -1,0 +1,74 @@
+#include "tools/cli/search/space_options.hpp"
+
+#include <algorithm>
+#include <sstream>
+
+namespace isoforge::cli {
+namespace {
+
+moduli::Range parse_range(const std::string& text, unsigned most) {
+    const std::size_t colon = text.find(':');
+    const std::string low = text.substr(0, colon);
+    const std::string high = colon == std::string::npos ? low : text.substr(colon + 1);
+    if (low.empty() || high.empty())
+        throw InputError("the range {} is empty at one end; write LO:HI", excerpt(text));
+    if (colon == std::string::npos && text.find('-', 1) != std::string::npos) {
+        throw InputError("{} could be a range or a difference; write LO:HI", excerpt(text));
+    }
+    const moduli::Range range{static_cast<unsigned>(parse_bounded(low, 1, most)),
+                              static_cast<unsigned>(parse_bounded(high, 1, most))};
+    if (range.least > range.most)
+        throw InputError("the range {0}:{1} is reversed; write {1}:{0}", range.least, range.most);
+    return range;
+}
+
+// Separated by commas, semicolons or spaces, and perhaps in the brackets of a list.
+std::vector<std::uint32_t> parse_primes(std::string text) {
+    std::ranges::replace_if(
+        text, [](char c) { return std::string_view(",;[]{}").find(c) != std::string_view::npos; }, ' ');
+    std::istringstream entries(text);
+    std::vector<std::uint32_t> primes;
+    for (std::string entry; entries >> entry;)
+        primes.push_back(parse_bounded(entry, 0, search::Space::largest_prime));
+    if (primes.empty()) throw InputError("the list is empty; write 3,5,7");
+    return primes;
+}
+
+}  // namespace
+
+void declare_range(Options& options, const std::string& name, std::optional<moduli::Range>& target,
+                   unsigned most, const std::string& help) {
+    options.add(
+        name, "LO:HI", help, [&target, most](const std::string& text) { target = parse_range(text, most); },
+        Options::optional);
+}
+
+void declare_word(Options& options, unsigned& word_bits) {
+    options.choice("--word", word_bits, {{"8", 8}, {"16", 16}, {"32", 32}, {"64", 64}},
+                   "Bits in a word (default: 32)");
+}
+
+void SpaceOptions::declare(Options& options) {
+    options.number("--smooth", smooth_, 0, UINT32_MAX, "m is a product of the odd primes up to this bound");
+    options.add(
+        "--primes", "3,5,7", "m is a product of these odd primes",
+        [this](const std::string& text) { primes_ = parse_primes(text); }, Options::optional);
+    declare_range(options, "--bits", bits_, search::Space::most_bits, "The length of m, both ends included");
+    declare_word(options, word_bits_);
+    options.add(
+        "--multiple-of", "EXPR", "A factor that m must have",
+        [this](const std::string& text) { multiple_of_ = parse_natural(text); }, Options::optional);
+}
+
+search::Space SpaceOptions::space() const {
+    if (smooth_.has_value() == !primes_.empty()) throw InputError("give either --smooth B or --primes 3,5,7");
+    if (!bits_) throw InputError("give the length of m, as --bits LO:HI");
+    return search::make_space(smooth_ ? search::odd_primes_up_to(*smooth_) : primes_, bits_->least,
+                              bits_->most, word_bits_, multiple_of_.value_or(1));
+}
+
+search::Space SpaceOptions::built_in() const {
+    return search::make_space(search::odd_primes_up_to(43), 374, 382, word_bits_, power(3, 154));
+}
+
+}  // namespace isoforge::cli

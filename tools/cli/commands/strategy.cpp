@@ -1,0 +1,285 @@
+#include <algorithm>
+#include <charconv>
+#include <fstream>
+#include <future>
+#include <limits>
+#include <optional>
+#include <sstream>
+
+#include "host/research/research.hpp"
+#include "host/schedule_io/schedule_io.hpp"
+#include "host/strategy/bounds.hpp"
+#include "host/strategy/per_curve.hpp"
+#include "host/strategy/planners.hpp"
+#include "tools/cli/support/command.hpp"
+#include "tools/cli/support/progress.hpp"
+#include "tools/cli/support/signals.hpp"
+
+namespace isoforge::cli {
+namespace {
+
+using namespace strategy;
+
+enum class Method { optimal, pcp, ccp, pcs, ilp, ga, rl, quick, best };
+const std::vector<std::pair<std::string, Method>> methods{
+    {"optimal", Method::optimal}, {"pcp", Method::pcp},     {"ccp", Method::ccp},
+    {"pcs", Method::pcs},         {"ilp", Method::ilp},     {"ga", Method::ga},
+    {"rl", Method::rl},           {"quick", Method::quick}, {"best", Method::best}};
+
+std::vector<std::string> split(std::string text, char separator) {
+    std::erase(text, ' ');
+    std::vector<std::string> parts;
+    std::istringstream stream(text + separator);
+    for (std::string part; std::getline(stream, part, separator);) parts.push_back(part);
+    return parts;
+}
+
+double parse_cost(const std::string& text) {
+    double cost = 0;
+    const char* const end = text.data() + text.size();
+    if (std::from_chars(text.data(), end, cost).ptr != end || !(cost >= min_cost && cost <= max_cost)) {
+        throw InputError("{} is not a positive and finite cost", excerpt(text));
+    }
+    return cost;
+}
+
+std::vector<Link> parse_chain(const std::string& text) {
+    std::vector<Link> chain;
+    for (const std::string& run : split(text, ',')) {
+        const auto fields = split(run, ':');
+        const auto power = split(fields[0], '^');
+        if (fields.size() != 3 || power.size() > 2) {
+            throw InputError("{} is not DEGREE^COUNT:MUL:ISO, such as 3^119:27.8:17", excerpt(run));
+        }
+        const auto degree = parse_bounded(power[0], 2, std::numeric_limits<std::uint32_t>::max());
+        const auto count = power.size() == 1 ? 1 : parse_bounded(power[1], 1, max_leaves);
+        append(chain, {{parse_cost(fields[1]), parse_cost(fields[2]), static_cast<std::uint32_t>(degree)},
+                       static_cast<int>(count)});
+    }
+    return chain;
+}
+
+std::vector<double> parse_lanes(const std::string& text) {
+    std::vector<double> lanes;
+    const auto costs = split(text, ',');
+    lanes.reserve(costs.size());
+    for (const std::string& cost : costs) lanes.push_back(parse_cost(cost) / parse_cost(costs.front()));
+    return lanes;
+}
+
+// Appending nothing shows, before a long search, that a file can be written.
+void write_file(const std::string& path, const std::string& text, std::ios::openmode mode = std::ios::trunc) {
+    if (!(std::ofstream(path, std::ios::binary | mode) << text << std::flush))
+        throw InputError("cannot write {}", path);
+}
+
+class StrategyCommand final : public Command {
+public:
+    void declare(Options& options) override {
+        declare_problem(options);
+        declare_search(options);
+        options.text("--load", "FILE", load_, "Validate and show a saved schedule instead of planning");
+        options.text("--save", "FILE", save_, "Save the schedule, as --json prints it");
+        options.text("--svg", "FILE", svg_, "Draw the strategy and each core's timeline");
+        options.flag("--c-array", c_array_,
+                     "Print only the C array of a canonical strategy (default method: pcs)");
+    }
+
+    int run(Format format) override {
+        if (c_array_ && format == Format::json) throw InputError("--c-array and --json exclude each other");
+        Plan plan = load_ ? loaded() : Plan{described(), {}};
+        for (const auto& file : {save_, svg_}) {
+            if (file) write_file(*file, "", std::ios::app);
+        }
+        if (!load_) plan = watched_search(plan.problem);
+
+        const Remarks remarks = remarks_on(plan);
+        if (save_) write_file(*save_, to_json(plan, remarks) + '\n');
+        if (svg_) write_file(*svg_, to_svg(plan));
+        if (c_array_) {
+            fmt::print("{}", to_c_array(plan));
+        } else if (format == Format::json) {
+            fmt::print("{}\n", to_json(plan, remarks));
+        } else {
+            print_summary(plan);
+        }
+        return StopOnSignal::exit_status();
+    }
+
+private:
+    void declare_problem(Options& options) {
+        options.number("--leaves", leaves_, 1, max_leaves, "Isogenies in a chain of one degree");
+        options.positive("--mul", "COST", mul_, "Multiplying a point by the degree, in any unit");
+        options.positive("--iso", "COST", iso_, "Evaluating one isogeny at a point");
+        options.add(
+            "--chain", "RUNS", "Several degrees, instead of those three: DEGREE^COUNT:MUL:ISO,...",
+            [this](const std::string& text) { chain_ = parse_chain(text); }, Options::optional);
+        options.flag("--keep-order", keep_order_, "Take the degrees of --chain in the order given");
+        options.number("--cores", cores_, 1, max_cores, "Cores to plan for (default: 1)");
+        options.number("--push", pushed_, 0, max_pushed, "Extra points to push through the whole chain");
+        options.add(
+            "--sync", "COST", "Added to each step that uses more than one core",
+            [this](const std::string& text) { sync_ = text == "0" ? 0 : parse_cost(text); },
+            Options::optional);
+        options.positive("--ladder", "COST", ladder_,
+                         "The kernel's fixed-base ladder, to overlap with the first subtree");
+        options.add(
+            "--lanes", "COSTS", "The relative costs of 1, 2, ... evaluations at once on one core",
+            [this](const std::string& text) { lanes_ = parse_lanes(text); }, Options::optional);
+    }
+
+    void declare_search(Options& options) {
+        constexpr std::uint64_t largest = std::numeric_limits<std::uint64_t>::max();
+        std::vector<std::pair<std::string, std::optional<Method>>> choices(methods.begin(), methods.end());
+        options.choice("--method", method_, choices, "The planner (default: best)");
+        options.positive("--seconds", "T", effort_.seconds, "Time for the search");
+        options.number(
+            "--iterations", effort_.iterations, 1, largest,
+            "Moves (best), samples (ccp, pcs), nodes or samples (ilp), generations (ga) or episodes (rl)");
+        options.number("--seed", effort_.seed, 0, largest,
+                       "With --iterations, reproduces a result (default: 1)");
+        options.threads(threads_);
+        options.choice("--encoding", breeding_.encoding,
+                       {{"binary", Breeding::Encoding::binary}, {"ternary", Breeding::Encoding::ternary}},
+                       "The genes of ga (default: binary)");
+        options.number("--population", breeding_.population, 2, 65'536,
+                       fmt::format("The population of ga (default: {})", breeding_.population));
+        options.choice("--update", update_, {{"offline", Update::offline}, {"online", Update::online}},
+                       "When rl learns (default: offline, after each episode)");
+    }
+
+    Plan loaded() const {
+        if (leaves_ || mul_ || iso_ || chain_ || cores_ || pushed_ || sync_ || ladder_ || lanes_ || method_) {
+            throw InputError(
+                "--load takes the problem and the schedule from its file; drop the other options");
+        }
+        return load_plan(*load_);
+    }
+
+    Problem described() const {
+        if (chain_ ? leaves_ || mul_ || iso_ : !(leaves_ && mul_ && iso_)) {
+            throw InputError("give either --leaves, --mul and --iso, or --chain, or --load");
+        }
+        Problem problem{.chain = chain_ ? *chain_ : std::vector(*leaves_, Link{*mul_, *iso_}),
+                        .cores = cores_.value_or(1),
+                        .pushed = pushed_.value_or(0),
+                        .sync = sync_.value_or(0),
+                        .ladder = ladder_.value_or(0)};
+        if (lanes_) problem.lanes = *lanes_;
+        check(problem);
+        return problem;
+    }
+
+    Method method() const { return method_.value_or(c_array_ ? Method::pcs : Method::best); }
+
+    // A signal ends the search, and the best plan so far is the result.
+    Plan watched_search(const Problem& problem) {
+        const StopOnSignal stop_on_signal;
+        effort_.stop = &StopOnSignal::flag();
+        auto plan = std::async(std::launch::async, [&] { return search(problem); });
+        Progress progress;
+        while (effort_.seconds > 0 && plan.wait_for(std::chrono::seconds(1)) != std::future_status::ready) {
+            progress.show(std::min(progress.seconds() / effort_.seconds, 1.0), "searching");
+        }
+        return plan.get();
+    }
+
+    Plan search(Problem problem) {
+        effort_.threads = static_cast<int>(threads_);
+        const Budget budget(effort_, 0);
+        if (!keep_order_) {
+            const int cores = std::exchange(problem.cores, method() == Method::optimal ? 1 : problem.cores);
+            problem = reordered(problem);
+            problem.cores = cores;
+        }
+        const Effort effort = budget.part(effort_.iterations);
+        switch (method()) {
+            case Method::optimal: return plan_optimal(problem);
+            case Method::pcp: return plan_pcp(problem);
+            case Method::ccp: return plan_ccp(problem, effort);
+            case Method::pcs: return plan_pcs(problem, effort);
+            case Method::ga: return plan_ga(problem, effort, breeding_);
+            case Method::rl: return plan_rl(problem, effort, update_);
+            case Method::quick: return plan_quick(problem);
+            case Method::best: return plan_best(problem, effort, keep_order_ ? Order::given : Order::free);
+            case Method::ilp: break;
+        }
+        BoundedPlan result = plan_ilp(problem, effort);
+        solver_bound_ = result.bound;
+        return std::move(result.plan);
+    }
+
+    Remarks remarks_on(const Plan& plan) {
+        bound_ = lower_bound(plan.problem);
+        if (solver_bound_ > bound_.cost * (1 + 1e-9)) bound_ = {solver_bound_, "solver"};
+        gap_ = plan.cost > bound_.cost * (1 + 1e-9) ? 1 - bound_.cost / plan.cost : 0;
+        Remarks remarks{{"lower_bound", bound_.cost}, {"lower_bound_by", bound_.reason}, {"gap", gap_}};
+
+        Problem serial = plan.problem;
+        serial.cores = 1;
+        if (PerCurveTable::fits(serial)) {
+            one_core_ = plan_optimal(serial).cost;
+            remarks.emplace_back("single_core", *one_core_);
+        }
+        if (!load_) remarks.emplace_back("method", method_name());
+        return remarks;
+    }
+
+    std::string method_name() const {
+        return std::ranges::find(methods, method(), &std::pair<std::string, Method>::second)->first;
+    }
+
+    void print_summary(const Plan& plan) const {
+        const auto line = [](const char* what, const std::string& text) {
+            fmt::print("{:<18}{}\n", what, text);
+        };
+        const auto count = [&](Kind kind) {
+            std::ptrdiff_t total = 0;
+            for (const Step& step : plan.schedule.steps)
+                total += std::ranges::count(step, kind, &Operation::kind);
+            return total;
+        };
+        line(load_ ? "valid schedule" : "method", load_ ? *load_ : method_name());
+        line("problem", fmt::format("{} leaves on {} core{}", plan.problem.leaves(), plan.problem.cores,
+                                    plan.problem.cores == 1 ? "" : "s"));
+        if (!plan.problem.uniform()) line("order", describe_order(plan.problem.chain));
+        line("schedule",
+             fmt::format("{} steps: {} multiplications, {} evaluations", plan.schedule.steps.size(),
+                         count(Kind::mul), count(Kind::iso) + count(Kind::push)));
+        line("cost", fmt::format("{:.10g}", plan.cost));
+        if (one_core_) {
+            line("one-core optimum", fmt::format("{:.10g} (speed-up {:.2f})", *one_core_,
+                                                 plan.cost > 0 ? *one_core_ / plan.cost : 1));
+        }
+        line("lower bound",
+             fmt::format("{:.10g} (by {}; {})", bound_.cost, bound_.reason,
+                         gap_ > 0 ? fmt::format("gap {:.2f}%", 100 * gap_) : "the schedule is optimal"));
+    }
+
+    std::optional<int> leaves_, cores_, pushed_;
+    std::optional<double> mul_, iso_, sync_, ladder_;
+    std::optional<std::vector<Link>> chain_;
+    std::optional<std::vector<double>> lanes_;
+    bool keep_order_ = false;
+
+    std::optional<Method> method_;
+    Effort effort_;
+    unsigned threads_ = 1;
+    Breeding breeding_;
+    Update update_ = Update::offline;
+
+    std::optional<std::string> load_, save_, svg_;
+    bool c_array_ = false;
+
+    double solver_bound_ = 0;
+    LowerBound bound_{};
+    double gap_ = 0;  // the share of the cost that the bound leaves open
+    std::optional<double> one_core_;
+};
+
+const Registration<StrategyCommand> registration{
+    "strategy", "Plan the multiplications and evaluations of an isogeny chain on several cores",
+    "isoforge strategy --leaves 186 --mul 25.8 --iso 22.8 --cores 4 --seconds 10 --svg plan.svg"};
+
+}  // namespace
+}  // namespace isoforge::cli

@@ -18,19 +18,20 @@ SimulatedRun simulate_isoforge(const std::string& arguments) {
     setenv("ISOFORGE_PROGRAM", program.c_str(), 1);
     setenv("ISOFORGE_SCRATCH", folder.c_str(), 1);
     const std::string command = fmt::format(
-        R"(cd "$ISOFORGE_SCRATCH" && CUDASIM_STATS=counts.json "$ISOFORGE_PROGRAM" {} --backend cuda >output)",
+        R"(cd "$ISOFORGE_SCRATCH" && CUDASIM_STATS=counts.json "$ISOFORGE_PROGRAM" {} --backend cuda >/dev/null)",
         arguments);
     const bool failed = std::system(command.c_str()) != 0;
 
-    std::ifstream output(folder + "/output");
     std::ifstream counts(folder + "/counts.json");
     fs::remove_all(folder);
     if (failed) throw std::runtime_error("isoforge " + arguments + " failed");
 
-    SimulatedRun run{{std::istreambuf_iterator(output), {}}, 0};
+    SimulatedRun run{};
     const nlohmann::json statistics = nlohmann::json::parse(counts);
-    for (const auto& kernel : statistics["kernels"])
+    for (const auto& kernel : statistics["kernels"]) {
+        run.threads += kernel["threads"].get<double>();
         run.instructions += 32 * kernel["warp_instructions"].get<double>();
+    }
     return run;
 }
 

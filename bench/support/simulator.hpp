@@ -6,7 +6,7 @@
 namespace isoforge::bench {
 
 struct SimulatedRun {
-    std::string output;
+    double threads;
     double instructions;  // PTX, in all kernels, counting every lane of a warp whether it is idle or not
 };
 

@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "cuda/runtime/buffer.hpp"
+#include "cuda/search/device_array.hpp"
 #include "host/search/kernel/tables.hpp"
 
 namespace isoforge::search {
@@ -12,21 +12,6 @@ inline constexpr unsigned warp_lanes = 32;
 
 // Dynamic shared memory that a block may have without asking, less its queue.
 inline constexpr std::size_t most_stack_bytes = 46 * 1024;
-
-// An array on the device that only grows.
-template <class T>
-class DeviceArray {
-public:
-    // Does not keep the contents.
-    T* reserve(std::size_t size) {
-        if (size > buffer_.size()) buffer_ = gpu::DeviceBuffer<T>(2 * size);
-        return data();
-    }
-    T* data() const { return buffer_.data(); }
-
-private:
-    gpu::DeviceBuffer<T> buffer_;
-};
 
 // A sweep's tasks, numbered head by head: task first_task[h] + g is head h with group g.
 struct TaskList {

@@ -5,7 +5,8 @@
 namespace isoforge::search {
 namespace {
 
-static_assert(Warp::count == warp_lanes);
+using Lanes = Warp<Suspect>;
+static_assert(Lanes::count == warp_lanes);
 
 __device__ Task find_task(TaskList tasks, std::uint32_t number) {
     unsigned head = 0;
@@ -16,9 +17,9 @@ __device__ Task find_task(TaskList tasks, std::uint32_t number) {
 }
 
 template <class Test>
-__global__ void __launch_bounds__(Warp::count, 32)
+__global__ void __launch_bounds__(Lanes::count, 32)
     search_kernel(const __grid_constant__ Tables tables, TaskList tasks, std::uint32_t first_task,
-                  SuspectBuffer found) {
+                  Lanes::Sink found) {
     extern __shared__ std::uint32_t stack[];
     Test(tables, find_task(tasks, first_task + blockIdx.x), found).run(stack);
 }
@@ -31,9 +32,9 @@ struct Kernel {
 }  // namespace
 
 void launch_search(const Tables& tables, const Launch& launch, cudaStream_t stream) {
-    const auto kernel = select_kernel<Kernel, Warp>(launch.method, launch.word_bits);
-    const std::size_t stack_bytes = tables.slots * slot_rows(tables) * Warp::count * sizeof(std::uint32_t);
-    kernel<<<launch.task_count, Warp::count, stack_bytes, stream>>>(
+    const auto kernel = select_kernel<Kernel, Lanes>(launch.method, launch.word_bits);
+    const std::size_t stack_bytes = tables.slots * slot_rows(tables) * Lanes::count * sizeof(std::uint32_t);
+    kernel<<<launch.task_count, Lanes::count, stack_bytes, stream>>>(
         tables, launch.tasks, launch.first_task, {launch.suspects, launch.suspect_count, launch.capacity});
     ISOFORGE_CUDA_CHECK(cudaGetLastError());
 }

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "cuda/runtime/stream.hpp"
 #include "cuda/search/kernels.hpp"
 
 namespace isoforge::search {
@@ -38,14 +37,14 @@ private:
              std::vector<Exponents>& hits) override {
         const gpu::DeviceScope scope(device_.ordinal);
         Tables tables = sweep.tables;
-        tables.heads = upload(heads_, sweep.heads);
-        tables.head_sizes = upload(head_sizes_, sweep.head_sizes);
-        tables.nodes = upload(nodes_, sweep.nodes);
-        tables.divisors = upload(divisors_, sweep.divisors);
+        tables.heads = heads_.upload(sweep.heads, stream_);
+        tables.head_sizes = head_sizes_.upload(sweep.head_sizes, stream_);
+        tables.nodes = nodes_.upload(sweep.nodes, stream_);
+        tables.divisors = divisors_.upload(sweep.divisors, stream_);
         const TaskList tasks = task_builder_.build(
-            tables, sweep.head_sizes.size(), upload(seeds_, sweep.seeds),
-            upload(seed_sizes_, sweep.seed_sizes), sweep.seed_sizes.size(), stream_.get());
-        const std::uint32_t task_count = download(tasks.first_task + tasks.heads, 1).front();
+            tables, sweep.head_sizes.size(), seeds_.upload(sweep.seeds, stream_),
+            seed_sizes_.upload(sweep.seed_sizes, stream_), sweep.seed_sizes.size(), stream_.get());
+        const std::uint32_t task_count = download(tasks.first_task + tasks.heads, 1, stream_).front();
 
         // The scheduler keeps a whole sweep under a second, so only a full buffer shortens a launch.
         std::uint32_t stride = task_count;
@@ -56,7 +55,7 @@ private:
                           {method(), word_bits, tasks, first, stride, suspects_.reserve(capacity_),
                            count_.data(), capacity_},
                           stream_.get());
-            const std::size_t count = download(count_.data(), 1).front();
+            const std::size_t count = download(count_.data(), 1, stream_).front();
             if (count <= capacity_) {
                 sweep.confirm(distinct_suspects(count), hits);
                 first += stride;
@@ -72,28 +71,9 @@ private:
     std::vector<Suspect> distinct_suspects(std::size_t count) {
         if (count > 1) {
             sorter_.sort_unique(suspects_.data(), count, count_.data(), stream_.get());
-            count = download(count_.data(), 1).front();
+            count = download(count_.data(), 1, stream_).front();
         }
-        return download(suspects_.data(), count);
-    }
-
-    template <class T>
-    const T* upload(DeviceArray<T>& target, const std::vector<T>& values) {
-        ISOFORGE_CUDA_CHECK(cudaMemcpyAsync(target.reserve(values.size()), values.data(),
-                                            values.size() * sizeof(T), cudaMemcpyHostToDevice,
-                                            stream_.get()));
-        return target.data();
-    }
-
-    // Waits for the stream first: a copy to pageable memory would hold up the other threads' calls meanwhile.
-    template <class T>
-    std::vector<T> download(const T* source, std::size_t count) {
-        std::vector<T> values(count);
-        stream_.synchronize();
-        ISOFORGE_CUDA_CHECK(
-            cudaMemcpyAsync(values.data(), source, count * sizeof(T), cudaMemcpyDeviceToHost, stream_.get()));
-        stream_.synchronize();
-        return values;
+        return download(suspects_.data(), count, stream_);
     }
 
     gpu::DeviceInfo device_;

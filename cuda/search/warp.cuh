@@ -4,11 +4,10 @@
 
 #include <cstdint>
 
-#include "host/search/kernel/tables.hpp"
-
 namespace isoforge::search {
 
 // Counts every suspect, also those that no longer fit, so that the host knows to try again.
+template <class Suspect>
 struct SuspectBuffer {
     Suspect* suspects;
     unsigned long long* count;
@@ -20,17 +19,22 @@ struct SuspectBuffer {
     }
 };
 
+template <class Suspect>
 struct Warp {
     static constexpr unsigned count = 32;
     static constexpr unsigned all_lanes = 0xffff'ffff;
     using Word = std::uint32_t;
     using Carry = std::uint32_t;
     using Mask = bool;
-    using Sink = SuspectBuffer;
+    using Sink = SuspectBuffer<Suspect>;
 
     template <class T>
     __device__ static T* own(T* rows) {
         return rows + threadIdx.x;
+    }
+    template <class Function>
+    __device__ static Word gather(Function word_of_lane) {
+        return word_of_lane(threadIdx.x);
     }
     __device__ static Word load(const std::uint32_t* row) { return *row; }
     __device__ static void store(std::uint32_t* row, Word x) { *row = x; }
@@ -48,6 +52,9 @@ struct Warp {
         return low;
     }
 
+    __device__ static Word high_of_sum(Word x, std::uint32_t k, Word y, std::uint32_t l) {
+        return (std::uint64_t{x} * k + std::uint64_t{y} * l) >> 32;
+    }
     __device__ static Word plus(Word x, std::uint32_t k) { return x + k; }
     __device__ static Word times(Word x, std::uint32_t k) { return x * k; }
     __device__ static Word shift_in(Word high, Word low, unsigned bits) {

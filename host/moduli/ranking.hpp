@@ -1,7 +1,9 @@
 #pragma once
 
 #include <functional>
+#include <mutex>
 #include <optional>
+#include <set>
 
 #include "host/moduli/shape.hpp"
 
@@ -21,14 +23,37 @@ struct Filters {
     unsigned spare_bits = 0;         // at least so many in the top word of p
 };
 
+// The best primes so far, each once. Several threads may add to it. Numbers of over 16,384 bits are left out.
+class Ranking {
+public:
+    // There is at least one place.
+    Ranking(const Filters& filters, std::size_t places) : filters_(filters), places_(places) {}
+
+    // Tries each x that the filters allow. It tests 2^x * m - 1 for primality only if that could win a place.
+    void add(const Factors& odd_part);
+
+    // Takes a probable prime, whatever the filters say. Of equal primes, the one with the least values stays.
+    void admit(Shape prime);
+
+    // Best first, each proved if its p + 1 factors far enough.
+    std::vector<Shape> proved(unsigned threads) const;
+
+private:
+    bool would_admit(std::size_t products, double isogeny_cost) const;
+
+    Filters filters_;
+    std::size_t places_;
+    mutable std::mutex mutex_;
+    std::set<Shape, decltype(&ranks_above)> best_{ranks_above};
+};
+
 // The values of m, which need not all be in memory in this form. `at` is called from several threads.
 struct OddParts {
     std::size_t size;
     std::function<Factors(std::size_t)> at;
 };
 
-// The `top` best primes 2^x * m - 1 that pass the filters, each once and best first. It tests a candidate for
-// primality only if that could rank among them. Numbers of over 16,384 bits are left out.
+// The `top` best primes that these give, best first.
 std::vector<Shape> best_moduli(const OddParts& odd_parts, const Filters& filters, std::size_t top,
                                unsigned threads);
 

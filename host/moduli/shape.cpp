@@ -25,6 +25,12 @@ Shape Shape::of(const Integer& p, unsigned word_size) {
     return {two_power, factor(odd_part), word_size};
 }
 
+Factors Shape::successor() const {
+    Factors factors = m;
+    factors.powers.insert(factors.powers.begin(), {2, x});
+    return factors;
+}
+
 std::string Shape::expression() const {
     const std::string odd_part = m.to_string();
     return fmt::format("{}{}-1", x == 1 ? "2" : fmt::format("2^{}", x),

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "host/number/factors.hpp"
+#include "host/moduli/proof.hpp"
 
 namespace isoforge::moduli {
 
@@ -21,6 +21,9 @@ struct Shape {
     std::size_t products = 0;          // word products in one Montgomery reduction
     double isogeny_cost = 0;           // of degree m
 
+    Primality primality = Primality::probable;
+    std::vector<Integer> values;  // of the variables, if a scan found p
+
     // p must have 2 to 16,384 bits.
     Shape(unsigned two_power, Factors odd_part, unsigned word_size);
 
@@ -28,6 +31,7 @@ struct Shape {
     static Shape of(const Integer& p, unsigned word_size);
 
     Integer p() const { return (m.value() << x) - 1; }
+    Factors successor() const;  // p + 1
     std::string expression() const;
 };
 

@@ -23,6 +23,8 @@ public:
     // In order of first appearance.
     const std::vector<std::string>& variables() const { return variables_; }
 
+    const std::vector<Integer>& numbers() const { return numbers_; }
+
     // Takes one value a variable. A power that would be too large is refused before it is computed.
     Integer evaluate(std::span<const Integer> values = {}) const;
 

@@ -37,17 +37,17 @@ unsigned remove_factor(Integer& n, std::uint64_t prime) {
     return mpz_remove(n.get_mpz_t(), n.get_mpz_t(), Integer(prime).get_mpz_t());
 }
 
-Factors factor(Integer n, std::span<const std::uint64_t> hints) {
+Factors factor(Integer n, std::span<const std::uint64_t> hints, std::uint32_t bound) {
     static const std::vector<std::uint32_t> small_primes = primes_up_to(trial_division_bound);
     Factors factors;
     const auto divide_by = [&](std::uint64_t prime) {
         if (const unsigned exponent = remove_factor(n, prime)) factors.powers.push_back({prime, exponent});
     };
     for (const std::uint64_t hint : hints) {
-        if (hint > trial_division_bound && is_probable_prime(hint)) divide_by(hint);
+        if (hint > bound && is_probable_prime(hint)) divide_by(hint);
     }
     for (const std::uint64_t prime : small_primes) {
-        if (n < prime * prime) break;
+        if (prime > bound || n < prime * prime) break;
         divide_by(prime);
     }
     if (n.fits_ulong_p() && is_probable_prime(n)) divide_by(n.get_ui());

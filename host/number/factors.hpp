@@ -33,7 +33,9 @@ unsigned remove_factor(Integer& n, std::uint64_t prime);
 
 inline constexpr std::uint32_t trial_division_bound = 1 << 20;
 
-// Factors n > 0 by the primes in `hints`, and by trial division. One last prime below 2^64 counts too.
-Factors factor(Integer n, std::span<const std::uint64_t> hints = {});
+// Factors n > 0 by the primes among `hints`, and by trial division up to `bound`, which is at most
+// trial_division_bound. One last prime below 2^64 counts too.
+Factors factor(Integer n, std::span<const std::uint64_t> hints = {},
+               std::uint32_t bound = trial_division_bound);
 
 }  // namespace isoforge

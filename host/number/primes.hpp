@@ -10,7 +10,7 @@ namespace isoforge {
 // The primes up to and including `bound`, ascending.
 std::vector<std::uint32_t> primes_up_to(std::uint32_t bound);
 
-// Baillie-PSW, which is exact below 2^64.
+// Sieves by small primes, and then runs Baillie-PSW, which is exact below 2^64.
 bool is_probable_prime(const Integer& n);
 
 }  // namespace isoforge

@@ -44,15 +44,15 @@ double Estimator::between(const Region& region, unsigned min_bits, unsigned max_
     return std::max(count, 0.0);
 }
 
-double Estimator::expected_hits() const {
+double Estimator::expected_hits(unsigned run) const {
     const unsigned word_bits = space_.word_bits;
-    const double log_nonzero = std::log1p(-std::exp2(-static_cast<double>(word_bits)));
+    const double log_nonzero = std::log1p(-std::exp2(-static_cast<double>(run * word_bits)));
     double hits = 0;
-    for (unsigned interior = 1; (interior + 1) * word_bits < space_.max_bits; ++interior) {
+    for (unsigned interior = run; (interior + 1) * word_bits < space_.max_bits; ++interior) {
         const unsigned shortest = std::max(space_.min_bits, (interior + 1) * word_bits + 1);
         const unsigned longest = std::min(space_.max_bits, (interior + 2) * word_bits);
         if (shortest <= longest)
-            hits -= between(whole_, shortest, longest) * std::expm1(interior * log_nonzero);
+            hits -= between(whole_, shortest, longest) * std::expm1((interior - run + 1) * log_nonzero);
     }
     return hits;
 }

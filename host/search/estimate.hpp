@@ -20,8 +20,8 @@ public:
         return between(region, space_.min_bits, space_.max_bits);
     }
 
-    // If every interior word is zero with probability 2^-word_bits.
-    double expected_hits() const;
+    // The candidates with so many adjacent zero words, if each is zero with probability 2^-word_bits.
+    double expected_hits(unsigned run = 1) const;
 
     // How many products of the first `primes` primes have a logarithm of at most `bits`.
     double products_up_to(std::size_t primes, double bits) const;

@@ -1,21 +1,27 @@
-// Completes an instruction set's arithmetic to the Lanes of kernel/walk.hpp. The arithmetic is local to its
-// own source file, and so is every function made from it: none of its instructions can leak into shared code.
+// Completes an instruction set's arithmetic to the Lanes of kernel/walk.hpp. The kernels are templates over
+// it, so none of its instructions can leak into code that runs on other processors.
 #pragma once
 
+#include <array>
 #include <bit>
-
-#include "host/search/cpu/kernels.hpp"
-#include "host/search/kernel/dispatch.hpp"
+#include <cstdint>
 
 namespace isoforge::search {
 
-template <class Arithmetic>
+template <class Arithmetic, class SinkType>
 struct CpuLanes : Arithmetic {
-    using Sink = SuspectSink&;
+    using Sink = SinkType;
 
     template <class T>
     static T* own(T* rows) {
         return rows;
+    }
+
+    template <class Function>
+    static typename Arithmetic::Word gather(Function word_of_lane) {
+        std::array<std::uint32_t, Arithmetic::count> words;
+        for (unsigned lane = 0; lane < Arithmetic::count; ++lane) words[lane] = word_of_lane(lane);
+        return Arithmetic::load(words.data());
     }
 
     static unsigned lowest_bit(unsigned bits) { return std::countr_zero(bits); }
@@ -48,17 +54,6 @@ struct CpuLanes : Arithmetic {
         std::array<Entry, batch + 32 * Arithmetic::count> entries_;
         unsigned size_ = 0;
     };
-
-    template <class Test>
-    struct Kernel {
-        [[gnu::flatten]] static void entry(const Tables& tables, Task task, std::uint32_t* stack, Sink sink) {
-            Test(tables, task, sink).run(stack);
-        }
-    };
-
-    static constexpr CpuKernels kernels(const char* name) {
-        return {name, Arithmetic::count, select_kernel<Kernel, CpuLanes>};
-    }
 };
 
 }  // namespace isoforge::search

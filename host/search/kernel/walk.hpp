@@ -6,8 +6,10 @@
 //     Word, Carry, Mask          a 32-bit word, a carry word and a truth value in each lane; {} is zero
 //     own(rows)                  where this thread's lanes start in rows of one word a lane
 //     load(row), store(row, x)   at such a place
+//     gather(f)                  f(lane) in each lane
 //     mul_add(x, k, [y,] carry)  the low word of x * k + y + carry; the high word goes to carry
-//     plus(x, k), times(x, k)    mod 2^32
+//     plus(x, y), times(x, k)    mod 2^32; y may be a constant
+//     high_of_sum(x, k, y, l)    the high word of x * k + y * l mod 2^64
 //     shift_in(high, low, n)     the top word of high:low << n
 //     min(x, y), less(x, k)      signed
 //     either(a, b)

@@ -6,6 +6,7 @@
 #include "host/number/presets.hpp"
 #include "host/number/primes.hpp"
 #include "host/pmns/bases.hpp"
+#include "tools/cli/search/certificate_file.hpp"
 #include "tools/cli/search/report.hpp"
 #include "tools/cli/search/space_options.hpp"
 #include "tools/cli/support/command.hpp"
@@ -15,20 +16,29 @@ namespace {
 
 struct Findings {
     Integer p;
-    bool prime;
     moduli::Shape shape;
     std::vector<FoundPmnsBasis> bases;
 
-    std::size_t general_products(unsigned word_bits) const {
-        return plan_general_reduction(limbs_of(p), word_bits).word_products();
-    }
+    bool prime() const { return shape.primality != moduli::Primality::composite; }
 };
+
+// Of a Montgomery reduction that knows nothing of the prime's shape.
+std::size_t general_products(const moduli::Shape& shape) {
+    const std::size_t words = (shape.bits + shape.spare_bits) / shape.word_bits;
+    return words * words + words;
+}
+
+const char* primality_text(moduli::Primality primality) {
+    if (primality == moduli::Primality::proved) return "prime, proved by the N+1 test";
+    if (primality == moduli::Primality::composite) return "composite";
+    return "a probable prime (Baillie-PSW); too little of p + 1 is factored for a proof";
+}
 
 void print_json(const Findings& findings) {
     Json object = to_json(findings.shape);
     object["hex"] = to_hex(findings.p);
-    object["prime"] = findings.prime;
-    object["general_reduction_products"] = findings.general_products(findings.shape.word_bits);
+    object["prime"] = findings.prime();
+    object["general_reduction_products"] = general_products(findings.shape);
     object["pmns_bases"] = Json::array();
     for (const FoundPmnsBasis& found : findings.bases) {
         object["pmns_bases"].push_back(
@@ -45,14 +55,14 @@ void print_text(const Findings& findings) {
     row("p", shape.expression());
     row("", to_hex(findings.p));
     row("length", fmt::format("{} bits; m has {}", shape.bits, bit_length(shape.m.value())));
-    row("primality", findings.prime ? "a probable prime (Baillie-PSW)" : "composite");
+    row("primality", primality_text(shape.primality));
 
     for (const unsigned word_bits : {8U, 16U, 32U, 64U}) {
         if (word_bits < 32 && word_bits != shape.word_bits) continue;
         const moduli::Shape at(shape.x, shape.m, word_bits);
         row(fmt::format("{}-bit words", word_bits),
             fmt::format("{} products a reduction ({} in general); {} spare bits; zero words of m: {}",
-                        at.products, findings.general_products(word_bits), at.spare_bits,
+                        at.products, general_products(at), at.spare_bits,
                         at.zero_words.empty() ? "none" : fmt::format("{}", fmt::join(at.zero_words, ", "))));
     }
     row("odd isogeny", std::isfinite(shape.isogeny_cost)
@@ -72,6 +82,8 @@ public:
     void declare(Options& options) override {
         options.text("P", "EXPR", text_, "An odd number, as an expression or a preset", Options::required);
         declare_word(options, word_bits_);
+        options.text("--certificate", "FILE", certificate_path_,
+                     "Write a proof of primality, which `isoforge verify` checks");
     }
 
     int run(Format format) override {
@@ -83,18 +95,29 @@ public:
             throw InputError("{} has {} bits, and a modulus at most {}", excerpt(text_), bit_length(p),
                              max_modulus_bits);
         }
-        Findings findings{p, is_probable_prime(p), moduli::Shape::of(p, word_bits_), {}};
-        if (findings.prime) findings.bases = find_pmns_bases(p);
+        Findings findings{p, moduli::Shape::of(p, word_bits_), {}};
+        const moduli::Proof proof = is_probable_prime(p) ? moduli::prove(p, findings.shape.successor())
+                                                         : moduli::Proof{moduli::Primality::composite, {}};
+        findings.shape.primality = proof.primality;
+        if (certificate_path_) {
+            if (!proof.certificate)
+                throw InputError("there is no certificate: {} is {}", excerpt(text_),
+                                 primality_text(proof.primality));
+            write_certificate(*certificate_path_, *proof.certificate);
+        }
+        if (findings.prime()) findings.bases = find_pmns_bases(p);
         (format == Format::json ? print_json : print_text)(findings);
         return done;
     }
 
 private:
     std::string text_;
+    std::optional<std::string> certificate_path_;
     unsigned word_bits_ = moduli::default_word_bits;
 };
 
-const Registration<InspectCommand> registration("inspect", "Show a prime's shape, zero words and costs",
+const Registration<InspectCommand> registration("inspect",
+                                                "Prove a prime, and show its shape, zero words and costs",
                                                 "isoforge inspect '2^372*3^239-1'");
 
 }  // namespace

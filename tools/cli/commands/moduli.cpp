@@ -15,8 +15,7 @@ public:
         declare_range(options, "--two-power", filters_.two_power, max_modulus_bits,
                       "The values of x (default: within 10 of the length of m)");
         options.flag("--aligned", filters_.aligned, "Only x that is a multiple of the word size");
-        options.number("--spare-bits", filters_.spare_bits, 0, 63,
-                       "Least unused bits in the top word of p; 2 saves the final subtraction");
+        declare_spare_bits(options, filters_);
         options.number("--top", top_, 1, UINT32_MAX, "How many to print (default: 20 in a table, else all)");
         declare_word(options, word_bits_);
         options.threads(threads_);
@@ -29,10 +28,7 @@ public:
             throw InputError("the hits have different word sizes; choose one with --word");
         filters_.word_bits =
             word_bits_ != 0 ? word_bits_ : list.word_bits.value_or(moduli::default_word_bits);
-        if (filters_.spare_bits >= filters_.word_bits) {
-            throw InputError("--spare-bits: a {}-bit top word cannot have {} to spare", filters_.word_bits,
-                             filters_.spare_bits);
-        }
+        check_spare_bits(filters_);
         const moduli::OddParts odd_parts{list.odd_parts.size(),
                                          [&](std::size_t i) { return list.odd_parts[i]; }};
         const std::size_t top = top_.value_or(format == Format::text ? default_top : SIZE_MAX);

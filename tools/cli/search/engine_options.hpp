@@ -7,9 +7,12 @@
 
 namespace isoforge::cli {
 
+// "2 CPU threads (AVX2)", or the names of the GPUs if there are any.
+std::string describe_backend(const std::vector<gpu::DeviceInfo>& gpus, unsigned threads);
+
 struct Engine {
     search::Searchers searchers;
-    std::string description;  // "2 CPU threads (AVX2)"
+    std::string description;
 };
 
 // Each GPU has to find a known hit first. Without GPUs, it takes the CPU.

@@ -4,12 +4,13 @@
 #include <cerrno>
 #include <cstring>
 #include <iterator>
-#include <memory>
+
 #include <sstream>
 
 #include "host/field/reduction_plan.hpp"
 #include "host/number/expression.hpp"
 #include "tools/cli/search/report.hpp"
+#include "tools/cli/support/input_file.hpp"
 #include "tools/cli/support/jobs.hpp"
 
 namespace isoforge::cli {
@@ -174,12 +175,8 @@ bool read_row(std::FILE* file, std::string& row) {
 }  // namespace
 
 HitList read_hit_file(const std::string& path) {
-    const bool piped = path.empty() || path == "-";
-    const std::unique_ptr<std::FILE, int (*)(std::FILE*)> opened(
-        piped ? nullptr : std::fopen(path.c_str(), "rb"), std::fclose);
-    std::FILE* const file = piped ? stdin : opened.get();
-    if (file == nullptr) throw InputError("cannot open {}: {}", excerpt(path), std::strerror(errno));
-
+    const InputFile opened = open_input(path);
+    std::FILE* const file = opened.get();
     HitList list;
     std::size_t line = 0;
     if (const int first = first_character(file, line); first == '{' || first == '[') {

@@ -9,8 +9,8 @@ namespace {
 
 constexpr std::size_t hits_shown = 20;
 
-std::string positions_text(const std::vector<unsigned>& positions) {
-    return positions.empty() ? "-" : fmt::format("{}", fmt::join(positions, " "));
+Cell positions_cell(const std::vector<unsigned>& positions) {
+    return positions.empty() ? Cell() : Cell(fmt::format("{}", fmt::join(positions, " ")));
 }
 
 void print_hit_table(const search::Space& space, std::span<const search::Exponents> hits) {
@@ -23,7 +23,7 @@ void print_hit_table(const search::Space& space, std::span<const search::Exponen
     for (const search::Exponents& hit : hits.first(shown)) {
         const Integer m = space.value(hit);
         table.add({Factors::of(space.primes, hit).to_string(), bit_length(m),
-                   positions_text(search::zero_words(m, space.word_bits))});
+                   positions_cell(search::zero_words(m, space.word_bits))});
     }
     table.print(Format::text);
 }
@@ -49,6 +49,7 @@ Json to_json(const moduli::Shape& shape) {
                    {"m", to_hex(shape.m.value())},
                    {"factors", to_json(shape.m)},
                    {"bits", shape.bits},
+                   {"proved", shape.primality == moduli::Primality::proved},
                    {"word", shape.word_bits},
                    {"spare_bits", shape.spare_bits},
                    {"zero_words", shape.zero_words},
@@ -59,6 +60,23 @@ Json to_json(const moduli::Shape& shape) {
 }
 
 void print_line(const Json& object) { fmt::print("{}\n", object.dump()); }
+
+void print_csv_header() { fmt::print("{}", csv_line({"m", "factors", "bits", "zero_words", "word"})); }
+
+void print_hit(const Factors& hit, unsigned word_bits, Format format) {
+    const Integer m = hit.value();
+    const std::vector<unsigned> zeros = search::zero_words(m, word_bits);
+    if (format == Format::csv) {
+        fmt::print("{}",
+                   csv_line({to_hex(m), hit.to_string(), bit_length(m), positions_cell(zeros), word_bits}));
+    } else {
+        print_line({{"m", to_hex(m)},
+                    {"factors", to_json(hit)},
+                    {"bits", bit_length(m)},
+                    {"zero_words", zeros},
+                    {"word", word_bits}});
+    }
+}
 
 void print_hits(const search::Space& space, std::span<const search::Exponents> hits, Format format,
                 unsigned threads) {
@@ -72,52 +90,61 @@ void print_hits(const search::Space& space, std::span<const search::Exponents> h
                             format);
     }
 
-    if (format == Format::csv) fmt::print("{}", csv_line({"m", "factors", "bits", "zero_words", "word"}));
-    for (std::size_t i = 0; i < hits.size(); ++i) {
-        const Integer m = space.value(hits[i]);
-        const std::vector<unsigned> zeros = search::zero_words(m, space.word_bits);
-        if (format == Format::csv) {
-            fmt::print("{}", csv_line({to_hex(m), factors_of(i).to_string(), bit_length(m),
-                                       positions_text(zeros), space.word_bits}));
-        } else {
-            print_line({{"m", to_hex(m)},
-                        {"factors", to_json(factors_of(i))},
-                        {"bits", bit_length(m)},
-                        {"zero_words", zeros},
-                        {"word", space.word_bits}});
-        }
-    }
+    if (format == Format::csv) print_csv_header();
+    for (std::size_t i = 0; i < hits.size(); ++i) print_hit(factors_of(i), space.word_bits, format);
 }
 
 Json summary_of(const search::Space& space, std::size_t hits) {
     return {{"format", hit_file_format}, {"space", to_json(space)}, {"hits", hits}};
 }
 
-void print_moduli(std::span<const moduli::Shape> ranked, Format format) {
+void print_moduli(std::span<const moduli::Shape> ranked, Format format,
+                  std::span<const std::string> variables) {
     if (format == Format::json) {
-        for (const moduli::Shape& shape : ranked) print_line(to_json(shape));
+        for (const moduli::Shape& shape : ranked) {
+            Json object = to_json(shape);
+            for (std::size_t i = 0; i < variables.size(); ++i) {
+                const Integer& value = shape.values[i];
+                object["values"][variables[i]] =
+                    bit_length(value) <= 53 ? Json(value.get_si()) : Json(value.get_str());
+            }
+            print_line(object);
+        }
         return;
     }
-    if (ranked.empty() && format == Format::text) return fmt::print("No prime 2^x*m - 1 among them.\n");
+    if (ranked.empty() && format == Format::text) return fmt::print("No prime among them.\n");
+
+    std::vector<Table::Column> columns{{"rank", "rank"},
+                                       {"p", "p"},
+                                       {"bits", "bits"},
+                                       {"spare_bits", "spare"},
+                                       {"zero_words", "zero words"},
+                                       {"reduction_products", "reduction"},
+                                       {"isogeny_cost", "isogeny"},
+                                       {"primality", "prime"}};
+    for (const std::string& name : variables) columns.push_back({"value_" + name, name});
     Table table(
         ranked.empty() ? "" : fmt::format("The best moduli, for {}-bit words", ranked.front().word_bits),
-        {{"rank", "rank"},
-         {"p", "p"},
-         {"bits", "bits"},
-         {"spare_bits", "spare"},
-         {"zero_words", "zero words"},
-         {"reduction_products", "reduction"},
-         {"isogeny_cost", "isogeny"}});
+        columns);
     for (std::size_t i = 0; i < ranked.size(); ++i) {
         const moduli::Shape& shape = ranked[i];
-        table.add({i + 1, shape.expression(), shape.bits, shape.spare_bits, positions_text(shape.zero_words),
-                   shape.products,
-                   std::isfinite(shape.isogeny_cost) ? Cell(std::llround(shape.isogeny_cost)) : Cell()});
+        std::vector<Cell> row{
+            i + 1,
+            shape.expression(),
+            shape.bits,
+            shape.spare_bits,
+            positions_cell(shape.zero_words),
+            shape.products,
+            std::isfinite(shape.isogeny_cost) ? Cell(std::llround(shape.isogeny_cost)) : Cell(),
+            shape.primality == moduli::Primality::proved ? "proved" : "probable"};
+        for (const Integer& value : shape.values)
+            row.push_back(value.fits_slong_p() ? Cell(value.get_si()) : Cell(value.get_str()));
+        table.add(std::move(row));
     }
     table.print(format);
     if (format == Format::text) {
         fmt::print(
-            "reduction: word products in one reduction; isogeny: field products in one of degree m, about\n");
+            "reduction: word products in one reduction. isogeny: estimated field products for degree m.\n");
     }
 }
 

@@ -21,6 +21,10 @@ Json to_json(const moduli::Shape& shape);
 
 void print_line(const Json& object);
 
+// One line of JSON or CSV. CSV starts with print_csv_header().
+void print_hit(const Factors& hit, unsigned word_bits, Format format);
+void print_csv_header();
+
 // As JSON or CSV, every hit. For people, the first few, and then the best moduli among all of them.
 void print_hits(const search::Space& space, std::span<const search::Exponents> hits, Format format,
                 unsigned threads);
@@ -28,6 +32,8 @@ void print_hits(const search::Space& space, std::span<const search::Exponents> h
 // The line that ends a hit file: the format, the space and the number of hits, to which the caller adds.
 Json summary_of(const search::Space& space, std::size_t hits);
 
-void print_moduli(std::span<const moduli::Shape> ranked, Format format);
+// `variables` names the values of a scan.
+void print_moduli(std::span<const moduli::Shape> ranked, Format format,
+                  std::span<const std::string> variables = {});
 
 }  // namespace isoforge::cli

@@ -48,6 +48,18 @@ void declare_word(Options& options, unsigned& word_bits) {
                    "Bits in a word (default: 32)");
 }
 
+void declare_spare_bits(Options& options, moduli::Filters& filters) {
+    options.number("--spare-bits", filters.spare_bits, 0, 63,
+                   "Least unused bits in the top word of p; 2 saves the final subtraction");
+}
+
+void check_spare_bits(const moduli::Filters& filters) {
+    if (filters.spare_bits >= filters.word_bits) {
+        throw InputError("--spare-bits: a {}-bit top word cannot have {} to spare", filters.word_bits,
+                         filters.spare_bits);
+    }
+}
+
 void SpaceOptions::declare(Options& options) {
     options.number("--smooth", smooth_, 0, UINT32_MAX, "m is a product of the odd primes up to this bound");
     options.add(

@@ -17,6 +17,10 @@ void declare_range(Options& options, const std::string& name, std::optional<modu
 // --word.
 void declare_word(Options& options, unsigned& word_bits);
 
+// --spare-bits. Call check_spare_bits() once the word size is known.
+void declare_spare_bits(Options& options, moduli::Filters& filters);
+void check_spare_bits(const moduli::Filters& filters);
+
 // --smooth, --primes, --bits, --word and --multiple-of.
 class SpaceOptions {
 public:

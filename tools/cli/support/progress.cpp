@@ -34,6 +34,10 @@ double Progress::seconds() const {
     return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
 }
 
+void Progress::say(const std::string& line) const {
+    fmt::print(stderr, "{}{}\n", on_terminal_ ? "\r\033[K" : "", line);
+}
+
 void Progress::show(double share, const std::string& detail) {
     const double now = seconds();
     const double interval = on_terminal_ ? 0.1 : std::clamp(now / 4, 10.0, 600.0);

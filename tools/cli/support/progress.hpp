@@ -21,6 +21,9 @@ public:
 
     double seconds() const;
 
+    // A line that stays.
+    void say(const std::string& line) const;
+
     // `share` is from 0 to 1.
     void show(double share, const std::string& detail);
 

@@ -1,0 +1,83 @@
+#include <omp.h>
+
+#include "bench/support/simulator.hpp"
+#include "host/hunt/plan.hpp"
+#include "host/hunt/run.hpp"
+#include "tools/cli/search/hunt_engine.hpp"
+#include "tools/cli/support/command.hpp"
+
+namespace isoforge::bench {
+namespace {
+
+using namespace cli;
+
+search::Space smooth(std::uint32_t bound, unsigned min_bits, unsigned max_bits, unsigned word_bits) {
+    return search::make_space(search::odd_primes_up_to(bound), min_bits, max_bits, word_bits);
+}
+
+class HuntSuite : public Command {
+public:
+    void declare(Options& options) override {
+        declare_backend(options, backend_);
+        options.positive("--seconds", "T", seconds_,
+                         "Of each hunt (default: 5). On one core, a zero 64-bit word needs minutes to count");
+    }
+
+    int run(Format format) override {
+        const std::vector<gpu::DeviceInfo> gpus = choose_gpus(backend_);
+        if (!gpus.empty() && gpus[0].simulated()) return count_instructions(format);
+
+        // One thread on the CPU. A GPU gets as many as confirm its suspects.
+        const unsigned threads = gpus.empty() ? 1 : omp_get_max_threads();
+        measure("zero 32-bit word, prime", {smooth(53, 374, 382, 32), 1, false, 384}, gpus, threads);
+        measure("zero 64-bit word", {smooth(127, 370, 384, 64), 1, false, {}}, gpus, threads);
+        measure("two zero 32-bit words", {smooth(127, 370, 384, 32), 2, false, {}}, gpus, threads);
+#ifdef ISOFORGE_HAS_FPLLL
+        if (gpus.empty())
+            measure("unit 64-bit word, prime", {smooth(127, 370, 382, 64), 1, true, 384}, {}, 1);
+#endif
+        rates_.print(format);
+        return done;
+    }
+
+private:
+    void measure(const char* name, const hunt::Goal& goal, const std::vector<gpu::DeviceInfo>& gpus,
+                 unsigned threads) {
+        const HuntEngine engine = make_hunt_engine(goal, 1, gpus, threads);
+        const hunt::Tally tally = hunt::run_hunt(goal, engine.hunters, {UINT64_MAX, seconds_}, false,
+                                                 {[](const Factors&) {}, [](const hunt::Tally&) {}})
+                                      .tally;
+        rates_.add({name, goal.space.description(), engine.description, tally.seconds,
+                    tally.tries / tally.seconds, tally.hits, tally.families,
+                    goal.unit_word ? Cell() : Cell(engine.families_a_try * tally.tries)});
+    }
+
+    // Each thread of the kernel tries every t. The count includes the small hunt that checks the device.
+    static int count_instructions(Format format) {
+        const SimulatedRun run = simulate_isoforge(
+            "hunt --smooth 127 --bits 370:384 --word 64 --seed 1 --seconds 2 --threads 1 --json");
+        const double words = run.threads * hunt::Plan({smooth(127, 370, 384, 64), 1, false, {}}, 1).t.size();
+        Table table("Hunt figures", {{"figure", "figure"}, {"value", "value"}});
+        table.add({"PTX instructions a word, 64-bit, simulated", run.instructions / words});
+        table.print(format);
+        return done;
+    }
+
+    Backend backend_ = Backend::automatic;
+    double seconds_ = 5;
+    Table rates_{"Hunt rates",
+                 {{"goal", "goal"},
+                  {"space", "space"},
+                  {"backend", "on"},
+                  {"seconds", "seconds"},
+                  {"rate", "tries a second"},
+                  {"hits", "hits"},
+                  {"families", "unrelated"},
+                  {"model_families", "by the model"}}};
+};
+
+const Registration<HuntSuite> registration("hunt", "The sampling search",
+                                           "isoforge-bench hunt --backend cpu --seconds 60");
+
+}  // namespace
+}  // namespace isoforge::bench

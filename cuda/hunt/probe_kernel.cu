@@ -1,0 +1,24 @@
+#include "cuda/hunt/probe_kernel.hpp"
+#include "cuda/runtime/error.hpp"
+#include "cuda/search/warp.cuh"
+
+namespace isoforge::hunt {
+namespace {
+
+using Lanes = search::Warp<Suspect>;
+
+__global__ void __launch_bounds__(Lanes::count, 32)
+    probe_kernel(const __grid_constant__ Tables tables, Lanes::Sink found) {
+    Probe<Lanes>(tables, blockIdx.x, blockIdx.y * Lanes::count, found).run();
+}
+
+}  // namespace
+
+void launch_probes(const Tables& tables, unsigned windows, Suspect* suspects, unsigned long long* count,
+                   std::size_t capacity, cudaStream_t stream) {
+    probe_kernel<<<dim3(windows, tables.v_count / Lanes::count), Lanes::count, 0, stream>>>(
+        tables, {suspects, count, capacity});
+    ISOFORGE_CUDA_CHECK(cudaGetLastError());
+}
+
+}  // namespace isoforge::hunt

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <span>
+
+#include "cuda/runtime/devices.hpp"
+#include "host/hunt/hunter.hpp"
+#include "host/hunt/plan.hpp"
+
+namespace isoforge::hunt {
+
+// At least two hunters for each GPU, and `threads` in all if that is more: each confirms its own suspects.
+Hunters gpu_hunters(const std::shared_ptr<const Plan>& plan, std::span<const gpu::DeviceInfo> devices,
+                    unsigned threads);
+
+// Throws std::runtime_error unless each GPU finds what the CPU finds in one round of a small hunt.
+void check_against_cpu(std::span<const gpu::DeviceInfo> devices);
+
+}  // namespace isoforge::hunt

@@ -1,0 +1,63 @@
+#include "tools/cli/search/certificate_file.hpp"
+
+#include <fstream>
+#include <system_error>
+
+#include "host/field/reduction_plan.hpp"
+#include "tools/cli/support/input_file.hpp"
+#include "tools/cli/support/jobs.hpp"
+
+namespace isoforge::cli {
+namespace {
+
+constexpr unsigned certificate_format = 1;
+
+std::uint64_t read_word(const Json& value, const std::string& name) {
+    const Integer n = read_integer(value, name);
+    if (!n.fits_ulong_p()) throw InputError("{}: {} is not from 0 to 2^64 - 1", name, excerpt(n.get_str()));
+    return n.get_ui();
+}
+
+moduli::Certificate read_certificate(const Job& object) {
+    if (object.integer("certificate") != certificate_format) {
+        throw InputError("this is format {} of a certificate; it needs a newer isoforge",
+                         excerpt(object.text("certificate")));
+    }
+    moduli::Certificate certificate{
+        object.integer("p"), {}, read_word(object.at("lucas_parameter"), "lucas_parameter")};
+    if (bit_length(certificate.n) > max_modulus_bits)
+        throw InputError("p has more than {} bits", max_modulus_bits);
+    if (!object.at("primes").is_array()) throw InputError("primes is not a list");
+    for (const Json& prime : object.at("primes")) certificate.primes.push_back(read_word(prime, "primes"));
+    return certificate;
+}
+
+}  // namespace
+
+void write_certificate(const std::string& path, const moduli::Certificate& certificate) {
+    Json object = {{"certificate", certificate_format}, {"p", to_hex(certificate.n)}};
+    for (const std::uint64_t prime : certificate.primes) object["primes"].push_back(std::to_string(prime));
+    object["lucas_parameter"] = std::to_string(certificate.lucas_parameter);
+    std::ofstream file(path);
+    if (!(file << object.dump() << '\n' << std::flush)) {
+        throw std::system_error(errno, std::generic_category(), "cannot write " + excerpt(path));
+    }
+}
+
+std::vector<moduli::Certificate> read_certificates(const std::string& path) {
+    const InputFile file = open_input(path);
+    JsonStream stream(file.get());
+    std::vector<moduli::Certificate> certificates;
+    while (const auto text = stream.next()) {
+        try {
+            certificates.push_back(read_certificate(Job(*text)));
+        } catch (const InputError& error) {
+            throw InputError("line {}: {}", text->line, error.what());
+        }
+    }
+    if (certificates.empty())
+        throw InputError("there is no certificate; `isoforge inspect P --certificate FILE` writes one");
+    return certificates;
+}
+
+}  // namespace isoforge::cli

@@ -1,0 +1,16 @@
+// A certificate is one JSON object: {"certificate":1,"p":"0x…","primes":["2","3"],"lucas_parameter":"5"}.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "host/moduli/proof.hpp"
+
+namespace isoforge::cli {
+
+void write_certificate(const std::string& path, const moduli::Certificate& certificate);
+
+// All those in a file, or in standard input. Throws InputError if there is none, or one is malformed.
+std::vector<moduli::Certificate> read_certificates(const std::string& path);
+
+}  // namespace isoforge::cli

@@ -32,7 +32,7 @@ public:
         : budget_(budget), random_(effort.seed), threads_(std::max(effort.threads, 1)), goal_(goal) {}
 
     void seed(const Problem& problem, Order order) {
-        constexpr double share = 0.2;
+        constexpr double share = 0.12;
         constexpr double enough_designs = 800;
         const double seconds_before = budget_.seconds_left();
         const Design preset = preset_design(problem);

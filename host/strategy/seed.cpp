@@ -88,7 +88,11 @@ Parameters preset(const Problem& problem) {
     parameters[log_mul_weight] -= 0.35 * tilt;
     parameters[log_first_pace] -= more_cores + 0.1 * tilt;
     parameters[log_last_pace] -= more_cores + 0.15 * tilt;
-    parameters[eagerness] += 20 * (evenness - 0.75);
+    // The table's chains have an evenness of 0.75. Below that, holding dear operations back soon pays.
+    const double unevenness = std::clamp(0.75 - evenness, -0.05, 0.25);
+    parameters[eagerness] -= 65 * unevenness;
+    parameters[crowding] += 8 * unevenness;
+    parameters[log_packing] += 7 * unevenness;
     parameters[log_width] = 0.5;
     return parameters;
 }

@@ -344,7 +344,7 @@ private:
     }
 
     Assembler::Code& code_;
-    std::span<const Instruction> instructions_;
+    const std::deque<Instruction>& instructions_;
     std::vector<LaterUses> later_uses_;
     std::vector<Value> values_;
     std::array<std::uint32_t, register_count> holders_{};  // the value in each occupied register

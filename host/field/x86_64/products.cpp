@@ -12,6 +12,15 @@ Number times_bit(Routine& routine, const Number& number, const Word& bit) {
     return select(routine, number, {});
 }
 
+// The product of the high halves, at the top of `outer`. Where they are long and one word short of the low
+// halves, padding them costs little and saves generating a second tree of routines.
+template <class Call>
+Number high_product(Routine& routine, const Number& outer, std::size_t half, Call call) {
+    const Number top = slice(outer, 2 * half, outer.size() - 2 * half);
+    if (half < tuning::padded_half_limbs || top.size() == 2 * half) return call(top.size() / 2, top);
+    return routine.store(top, call(half, {}));
+}
+
 // `outer` holds the products of the low and of the high halves. Adds the middle term in its place.
 Number add_middle(Routine& routine, const Number& outer, const Number& middle, std::size_t half) {
     const Number upper = slice(outer, half, outer.size() - half);
@@ -32,8 +41,9 @@ Number Products::multiply(Routine& routine, const Number& x, const Number& y, co
     const Number x_sum = add(routine, slice(x, 0, h), slice(x, h, h), h + 1, routine.reserve_stack(h));
     const Number y_sum = add(routine, slice(y, 0, h), slice(y, h, h), h + 1, routine.reserve_stack(h));
     const Number low = call_multiply(routine, slice(x, 0, h), slice(y, 0, h), slice(outer, 0, 2 * h));
-    const Number high =
-        call_multiply(routine, slice(x, h, n - h), slice(y, h, n - h), slice(outer, 2 * h, 2 * (n - h)));
+    const Number high = high_product(routine, outer, h, [&](std::size_t size, const Number& to) {
+        return call_multiply(routine, slice(x, h, size), slice(y, h, size), to);
+    });
     const Number inner = call_multiply(routine, slice(x_sum, 0, h), slice(y_sum, 0, h));
 
     const Number from_x_carry = times_bit(routine, y_sum, x_sum[h]);
@@ -58,7 +68,9 @@ Number Products::square(Routine& routine, const Number& x, const Number& into) {
         select(routine, backwards, subtract(routine, x0, x1, h), routine.reserve_stack(h));
     const Number inner = call_square(routine, distance);
     const Number low = call_square(routine, x0, slice(outer, 0, 2 * h));
-    const Number high = call_square(routine, x1, slice(outer, 2 * h, 2 * (n - h)));
+    const Number high = high_product(routine, outer, h, [&](std::size_t size, const Number& to) {
+        return call_square(routine, slice(x, h, size), to);
+    });
     return add_middle(routine, outer, subtract(routine, add(routine, low, high, 2 * h + 1), inner, 2 * h + 1),
                       h);
 }

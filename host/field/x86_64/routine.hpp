@@ -4,6 +4,7 @@
 #pragma once
 
 #include <cstdint>
+#include <deque>
 #include <initializer_list>
 #include <span>
 #include <vector>
@@ -99,12 +100,12 @@ public:
     // first.
     void call(Callee callee, std::initializer_list<Number> arguments);
 
-    [[nodiscard]] std::span<const Instruction> instructions() const { return instructions_; }
+    [[nodiscard]] const std::deque<Instruction>& instructions() const { return instructions_; }
     [[nodiscard]] std::uint32_t values() const { return values_; }
     [[nodiscard]] std::size_t stack_limbs() const { return stack_limbs_; }
 
 private:
-    std::vector<Instruction> instructions_;
+    std::deque<Instruction> instructions_;  // a growing vector would touch twice the fresh pages
     std::uint32_t values_ = max_arguments;
     std::size_t stack_limbs_ = 0;
 };

@@ -26,7 +26,9 @@ public:
         Csidh::Key key = fast.public_key(fast.generate_secret());
 
         std::vector<double> seconds[3];
+        double yardstick = 1;
         for (unsigned i = 0; i < keys_; ++i) {
+            if (i % 10 == 0) yardstick = std::min(yardstick, yardstick_ns(8) * 1e-9);
             const Csidh::Secret secret = fast.generate_secret();
             Csidh::Key result;
             seconds[0].push_back(seconds_of([&] { result = fast.act(key, secret); }));
@@ -39,7 +41,7 @@ public:
                                                                          {"ms", "median, ms"},
                                                                          {"peer", "peer"},
                                                                          {"over_peer", "over the peer"}});
-        const double yardstick = yardstick_ns(8) * 1e-9;
+
         const auto add = [&](const char* name, std::vector<double>& times, const char* peer, double theirs) {
             std::ranges::sort(times);
             const double median = times[times.size() / 2];

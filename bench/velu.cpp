@@ -57,12 +57,20 @@ void print_against_peer(Format format, unsigned runs) {
                                                       {"over_peer_2", "over the peer"},
                                                       {"speed_up", "speed-up"},
                                                       {"share_of_capacity", "of capacity"}});
-    const double yardstick = yardstick_ns(28) * 1e-9;
-    const double capacity = two_thread_capacity();
+    // The machine's best moments are the ones to compare with, so they are sought between the rows too.
+    double yardstick = 1;
+    double capacity = 0;
+    std::vector<std::pair<Stages, Stages>> races;
     for (const PeerTime& peer : peer_times) {
         // Short rows get more runs, as they need them to meet a quiet moment.
-        const auto [serial, parallel] =
-            race(*preset_field(peer.prime), peer.degree, 2, runs * (peer.degree < 10'000 ? 10 : 1));
+        races.push_back(
+            race(*preset_field(peer.prime), peer.degree, 2, runs * (peer.degree < 10'000 ? 10 : 1)));
+        yardstick = std::min(yardstick, yardstick_ns(28) * 1e-9);
+        capacity = std::max(capacity, two_thread_capacity());
+    }
+    for (std::size_t i = 0; i < races.size(); ++i) {
+        const PeerTime& peer = peer_times[i];
+        const auto& [serial, parallel] = races[i];
         const double speed_up = serial.total() / parallel.total();
         table.add({peer.degree, serial.total() * 1e3, ratio(serial.total() / yardstick / peer.yardsticks[0]),
                    parallel.total() * 1e3, ratio(parallel.total() / yardstick / peer.yardsticks[1]),

@@ -16,7 +16,10 @@ constexpr unsigned max_threads = 256;
 
 // Measured on Zen 3 with generated kernels and libgomp: a round of a team, and a wide product of n limbs.
 constexpr double round_ns = 2000;
-double wide_product_ns(double n) { return 3 + 0.42 * n * n; }
+double wide_product_ns(double n) { return 3 + 0.5 * n * n; }
+
+// Twice the threads must save this share of the time, since a busy machine loses more than it.
+constexpr double least_gain = 0.15;
 
 double real(std::size_t n) { return static_cast<double>(n); }
 std::size_t divide_up(std::size_t a, std::size_t b) { return (a + b - 1) / b; }
@@ -30,7 +33,7 @@ public:
           balanced_(with_resultants ? static_cast<std::size_t>(std::sqrt(degree / 4)) : 0),
           costs_(PolynomialRing(f), 3 * balanced_ + 3),
           round_(round_ns / (wide_product_ns(real(f.modulus().size())) * (2 * f.degree() - 1))),
-          inversion_((30 + 250 / real(f.modulus().size())) * costs_.multiplication / (2 * f.degree() - 1)) {}
+          inversion_((30 + 750 / real(f.modulus().size())) * costs_.multiplication / (2 * f.degree() - 1)) {}
 
     [[nodiscard]] const IsogenyPlan& best() const { return best_; }
 
@@ -50,7 +53,8 @@ public:
 
 private:
     void consider(const IsogenyPlan& plan) {
-        const double cost = linear_cost(plan) + (plan.baby_steps > 0 ? resultants_cost(plan) : 0);
+        const double time = linear_cost(plan) + (plan.baby_steps > 0 ? resultants_cost(plan) : 0);
+        const double cost = time / std::pow(1 - least_gain, std::log2(plan.threads));
         if (cost >= least_) return;
         least_ = cost;
         best_ = plan;

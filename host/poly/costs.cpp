@@ -6,8 +6,8 @@ namespace isoforge::core {
 
 PolynomialCosts::PolynomialCosts(const PolynomialRing& ring, std::size_t longest)
     : sum(cost_of_sum(ring.field())),
-      reduction((ring.field().degree() == 1 ? 1.0 : 0.7) + 2 * sum),
-      multiplication(1 + reduction - 2 * sum),
+      reduction((ring.field().degree() == 1 ? 1.1 : 0.5) + sum),
+      multiplication(1 + reduction - sum),
       square_(longest + 1),
       tails_(longest + 1),
       factors_{tails_, tails_},

@@ -20,7 +20,7 @@ std::size_t trim(std::size_t& size, std::size_t other, std::size_t first, std::s
 
 // Measured on Zen 3 with generated kernels. A product of Fp2 is three of Fp, and a sum is two.
 double cost_of_sum(const Field& f) {
-    return (f.degree() == 1 ? 1.6 : 1.1) / static_cast<double>(f.modulus().size());
+    return (f.degree() == 1 ? 1.8 : 0.9) / static_cast<double>(f.modulus().size());
 }
 
 // Karatsuba's step on two terms trades a product for four sums. On more terms it saves more for each sum.

@@ -16,6 +16,9 @@ struct Polynomial {
 // The time of a sum, as a share of that of a wide product.
 double cost_of_sum(const Field& f);
 
+// A level of Karatsuba's method at most quadruples the products in a wide value, so Field::wide_capacity
+// allows 2^14 coefficients.
+//
 // No output may overlap an input. A series with the constant term 1 is given by its tail, the other terms.
 class PolynomialRing {
 public:

@@ -9,33 +9,11 @@
 
 namespace isoforge {
 
-// `Point p(field)` and `Curve e(field)` allocate, and must be set before they are used.
+// `Point p(field)`, `Points list(field, count)` and `Curve e(field)` allocate. Set them before use.
 using Point = detail::Owned<isoforge_point, isoforge_point_size>;
+using Points = detail::Array<isoforge_point, isoforge_point_size>;
 using Curve = detail::Owned<isoforge_curve, isoforge_curve_size>;
 using PrimePower = isoforge_prime_power;
-
-// An array of points.
-class Points {
-public:
-    Points(const isoforge_field* field, std::size_t count)
-        : stride_(isoforge_point_size(field)), size_(count), storage_(bytes_for(count, stride_)) {}
-
-    [[nodiscard]] std::size_t size() const noexcept { return size_; }
-    isoforge_point* operator[](std::size_t index) noexcept { return storage_.at(index * stride_); }
-    const isoforge_point* operator[](std::size_t index) const noexcept {
-        return storage_.at(index * stride_);
-    }
-
-private:
-    static std::size_t bytes_for(std::size_t count, std::size_t stride) {
-        if (count > SIZE_MAX / stride) throw Error(ISOFORGE_OUT_OF_MEMORY);
-        return count * stride;
-    }
-
-    std::size_t stride_;
-    std::size_t size_;
-    detail::Storage<isoforge_point> storage_;
-};
 
 // Little-endian bytes, of which a ladder reads the lowest `bits` bits: all of them, unless it says otherwise.
 struct Scalar {

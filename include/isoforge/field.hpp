@@ -60,23 +60,15 @@ private:
     Storage<Value> storage_;
 };
 
-}  // namespace detail
-
-// `Element x(field)` and `Wide w(field)` are zero. Making one allocates; computing with it does not.
-using Element = detail::Owned<isoforge_element, isoforge_element_size>;
-using Wide = detail::Owned<isoforge_wide, isoforge_wide_size>;
-
-// An array of elements, zero at first.
-class Elements {
+template <class Value, std::size_t (*size_in)(const isoforge_field*)>
+class Array {
 public:
-    Elements(const isoforge_field* field, std::size_t count)
-        : stride_(isoforge_element_size(field)), size_(count), storage_(bytes_for(count, stride_)) {}
+    Array(const isoforge_field* field, std::size_t count)
+        : stride_(size_in(field)), size_(count), storage_(bytes_for(count, stride_)) {}
 
     [[nodiscard]] std::size_t size() const noexcept { return size_; }
-    isoforge_element* operator[](std::size_t index) noexcept { return storage_.at(index * stride_); }
-    const isoforge_element* operator[](std::size_t index) const noexcept {
-        return storage_.at(index * stride_);
-    }
+    Value* operator[](std::size_t index) noexcept { return storage_.at(index * stride_); }
+    const Value* operator[](std::size_t index) const noexcept { return storage_.at(index * stride_); }
 
 private:
     static std::size_t bytes_for(std::size_t count, std::size_t stride) {
@@ -86,8 +78,16 @@ private:
 
     std::size_t stride_;
     std::size_t size_;
-    detail::Storage<isoforge_element> storage_;
+    Storage<Value> storage_;
 };
+
+}  // namespace detail
+
+// `Element x(field)` and `Wide w(field)` are zero. Making one allocates; computing with it does not.
+using Element = detail::Owned<isoforge_element, isoforge_element_size>;
+using Wide = detail::Owned<isoforge_wide, isoforge_wide_size>;
+// An array of elements, zero at first.
+using Elements = detail::Array<isoforge_element, isoforge_element_size>;
 
 struct FieldOptions {
     std::uint32_t degree = 1;

@@ -10,9 +10,9 @@ namespace {
 
 using Run = Strategy::Run;
 
-// Past this size the isogenies of all the primes would take hundreds of megabytes, and building one again
-// costs nothing beside using it.
-constexpr std::size_t max_bytes_to_keep_isogenies = 256;
+// Where the prime times the bytes of an element is larger than this, keeping the isogenies would take much
+// memory, and building one again costs little beside using it.
+constexpr std::size_t largest_isogeny_to_keep = 1 << 17;
 
 // A point on the curve takes the steps of positive exponents, and one on the twist those of negative ones.
 enum Side { on_curve, on_twist };
@@ -79,15 +79,16 @@ protected:
     // The isogeny of prime i from the kernel at `height`: its codomain, and the images of the points below.
     void step(isoforge_curve* codomain, isoforge_point* images, std::size_t i, std::size_t height) {
         std::optional<Isogeny>& isogeny = action_.isogenies_[i];
+        const std::uint32_t prime = parameters_.primes()[i];
         if (!isogeny) {
             const std::uint32_t usual_points = action_.options_.variant == ISOFORGE_CSIDH_FAST ? 2 : 3;
-            isogeny.emplace(parameters_.field(), parameters_.primes()[i],
+            isogeny.emplace(parameters_.field(), prime,
                             IsogenyOptions{.threads = action_.options_.threads, .points = usual_points});
         }
         isogeny->set_kernel(stack_[height], curve_);
         isogeny->evaluate(images, stack_[0], height);
         isogeny->codomain(codomain);
-        if (parameters_.field().encoded_size() > max_bytes_to_keep_isogenies) isogeny.reset();
+        if (prime * parameters_.field().encoded_size() > largest_isogeny_to_keep) isogeny.reset();
     }
 
     Action& action_;
@@ -149,8 +150,8 @@ private:
 
 // Onuki, Aikawa, Yamazaki and Takagi, "A faster constant-time algorithm of CSIDH keeping two points". Every
 // prime takes `bound` steps, real or dummy, and the stack holds pairs: a point of each side. A step is put
-// off if its kernel is infinity, which has a chance of 1 / prime on either side and whatever came before.
-// That needs ladders, since a point that a chain lost would show which primes share a side.
+// off if its kernel is infinity, which has a chance of 1 / prime on either side, whatever came before. No
+// chain may lose a point here, since that would show which primes share a side.
 class Action::ConstantTimeWalk : Walk {
 public:
     ConstantTimeWalk(Action& action, isoforge_curve* curve, std::span<const std::int16_t> exponents)
@@ -187,9 +188,9 @@ private:
         if (kept.size() == 1) {
             curves_.swap_if(stack_[height], stack_[height + 1], exponents_.is_negative(kept[0]));
         } else {
-            parameters_.multiply(stack_[height + 1], cleared, curve_);
+            parameters_.multiply(stack_[height + 1], cleared, kept[0], curve_);
         }
-        parameters_.multiply(stack_[height], cleared, curve_);
+        parameters_.multiply(stack_[height], cleared, kept[0], curve_);
     }
 
     void descend(const Strategy& strategy, Run run, std::size_t height) {

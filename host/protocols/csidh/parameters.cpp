@@ -62,7 +62,14 @@ Parameters::Parameters(const Field& field) : curves_(field) {
     }
 }
 
-void Parameters::multiply(isoforge_point* p, Indices primes, const isoforge_curve* curve) const {
+void Parameters::multiply(isoforge_point* p, Indices primes, std::size_t kept,
+                          const isoforge_curve* curve) const {
+    const auto larger = std::ranges::lower_bound(primes, kept);
+    multiply_or_lose(p, {primes.begin(), larger}, curve);
+    multiply_by_ladder(p, {larger, primes.end()}, curve);
+}
+
+void Parameters::multiply_by_ladder(isoforge_point* p, Indices primes, const isoforge_curve* curve) const {
     if (primes.empty()) return;
     Natural product{1};
     for (const std::size_t i : primes) multiply_add(product, primes_[i], 0);
@@ -70,7 +77,7 @@ void Parameters::multiply(isoforge_point* p, Indices primes, const isoforge_curv
     curves_.ladder(p, p, {product, bits}, curve);
 }
 
-// A chain fails only on an order below its scalar, so small primes go first, while the order is large.
+// Small primes go first, while the order is large.
 void Parameters::multiply_or_lose(isoforge_point* p, Indices primes, const isoforge_curve* curve) const {
     for (const std::size_t i : primes) curves_.multiply_by_chain(p, p, chains_[i], curve);
 }

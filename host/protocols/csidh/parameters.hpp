@@ -18,11 +18,13 @@ public:
     [[nodiscard]] const std::vector<std::uint32_t>& primes() const { return primes_; }
     [[nodiscard]] Indices all() const { return all_; }
 
-    // Multiplies P by these primes, in one ladder.
-    void multiply(isoforge_point* p, Indices primes, const isoforge_curve* curve) const;
-    // The same by addition chains, which is faster. Now and then it turns a point of small order into
-    // infinity.
+    // Multiplies P by these primes, by addition chains. A chain fails on a point whose order is below its
+    // prime, so now and then a point of small order turns into infinity.
     void multiply_or_lose(isoforge_point* p, Indices primes, const isoforge_curve* curve) const;
+    // The same without loss, if the order of P has only these primes and those from position `kept` up.
+    void multiply(isoforge_point* p, Indices primes, std::size_t kept, const isoforge_curve* curve) const;
+    // The same for any point.
+    void multiply_by_ladder(isoforge_point* p, Indices primes, const isoforge_curve* curve) const;
     // Multiplies P by 4.
     void clear_even_part(isoforge_point* p, const isoforge_curve* curve) const;
 

@@ -43,7 +43,10 @@ Strategy::Strategy(const Parameters& parameters, std::vector<std::size_t> primes
             for (std::size_t at = first + 1; at < end; ++at) {
                 double cost = costs[cell({first, at})] + costs[cell({at, end})] + push[at] - push[first] +
                               points_for(at - first) * (multiply[end] - multiply[at]);
-                if (is_constant_time) cost += points_for(end - at) * (multiply[at] - multiply[first]);
+                if (is_constant_time) {
+                    cost += points_for(end - at) * (multiply[at] - multiply[first]) * chain_cost_a_bit /
+                            cost_a_bit;
+                }
                 if (cost >= least) continue;
                 least = cost;
                 splits_[cell({first, end})] = at;

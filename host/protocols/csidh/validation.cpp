@@ -24,7 +24,7 @@ public:
     Verdict search(Point p, Indices primes) {
         if (parameters_.curves().is_infinity(p)) return Verdict::open;
         if (primes.size() == 1) {
-            parameters_.multiply(p, primes, curve_);
+            parameters_.multiply_by_ladder(p, primes, curve_);
             if (!parameters_.curves().is_infinity(p)) return Verdict::ordinary;
             missing_bits_ -= std::log2(parameters_.primes()[primes[0]]);
             return missing_bits_ < 0 ? Verdict::supersingular : Verdict::open;

@@ -1,0 +1,10 @@
+include(${PROJECT_SOURCE_DIR}/tests/support/checkers.cmake)
+
+isoforge_add_test(isogeny SOURCES isogeny.cpp LIBRARIES isoforge_shared OpenMP::OpenMP_CXX)
+isoforge_add_race_test(isogeny "[threads]")
+isoforge_add_constant_time_test(isogeny-constant-time SOURCES constant_time.cpp LIBRARIES isoforge_static)
+
+isoforge_add_test(isogeny-command SOURCES command.cpp)
+add_dependencies(test-isogeny-command isoforge_program)
+isoforge_add_slow_test(isogeny-command-large COMMAND test-isogeny-command "[large]")
+set_tests_properties(isogeny-command-large PROPERTIES SKIP_RETURN_CODE 77)

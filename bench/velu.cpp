@@ -3,6 +3,7 @@
 #include <sys/resource.h>
 
 #include <fstream>
+#include <map>
 
 #include "bench/support/yardstick.hpp"
 #include "bench/velu/plot.hpp"
@@ -33,16 +34,28 @@ constexpr PeerTime peer_times[] = {
 
 Cell ratio(double value) { return {value, "{:.2f}"}; }
 
-// The fastest runs on one thread and on several. They take turns, so that both meet the same noise.
-std::pair<Stages, Stages> race(const core::Field& field, std::uint32_t degree, unsigned threads,
-                               unsigned runs) {
-    Workload serial(field, degree, 1);
-    Workload parallel(field, degree, threads);
+struct Race {
+    Stages serial;
+    Stages parallel;
+
+    [[nodiscard]] double speed_up() const { return serial.total() / parallel.total(); }
+};
+
+// The fastest runs of each degree, on one thread and on several. A run sweeps all the degrees and takes the
+// two in turn, so that a burst of noise spoils one run of many degrees, and not every run of one.
+std::map<std::uint32_t, Race> race(const core::Field& field, const std::vector<std::uint32_t>& degrees,
+                                   unsigned threads, unsigned runs) {
+    const auto keep = [](Stages& fastest, const Stages& run) {
+        if (fastest.total() == 0 || run.total() < fastest.total()) fastest = run;
+    };
+    std::map<std::uint32_t, Race> races;
     for (unsigned run = 0; run < runs; ++run) {
-        serial.run();
-        parallel.run();
+        for (const std::uint32_t degree : degrees) {
+            keep(races[degree].serial, time_stages(field, degree, 1));
+            keep(races[degree].parallel, time_stages(field, degree, threads));
+        }
     }
-    return {serial.fastest(), parallel.fastest()};
+    return races;
 }
 
 double projected_speed_up(const core::Field& field, std::uint32_t degree, unsigned cores) {
@@ -60,18 +73,17 @@ void print_against_peer(Format format, unsigned runs) {
     // The machine's best moments are the ones to compare with, so they are sought between the rows too.
     double yardstick = 1;
     double capacity = 0;
-    std::vector<std::pair<Stages, Stages>> races;
+    std::map<std::uint32_t, Race> races;
     for (const PeerTime& peer : peer_times) {
         // Short rows get more runs, as they need them to meet a quiet moment.
-        races.push_back(
-            race(*preset_field(peer.prime), peer.degree, 2, runs * (peer.degree < 10'000 ? 10 : 1)));
+        races.merge(
+            race(*preset_field(peer.prime), {peer.degree}, 2, runs * (peer.degree < 10'000 ? 10 : 1)));
         yardstick = std::min(yardstick, yardstick_ns(28) * 1e-9);
         capacity = std::max(capacity, two_thread_capacity());
     }
-    for (std::size_t i = 0; i < races.size(); ++i) {
-        const PeerTime& peer = peer_times[i];
-        const auto& [serial, parallel] = races[i];
-        const double speed_up = serial.total() / parallel.total();
+    for (const PeerTime& peer : peer_times) {
+        const auto& [serial, parallel] = races.at(peer.degree);
+        const double speed_up = races.at(peer.degree).speed_up();
         table.add({peer.degree, serial.total() * 1e3, ratio(serial.total() / yardstick / peer.yardsticks[0]),
                    parallel.total() * 1e3, ratio(parallel.total() / yardstick / peer.yardsticks[1]),
                    ratio(speed_up), ratio(speed_up / capacity)});
@@ -110,10 +122,11 @@ void write_figure(const std::string& path, unsigned runs) {
     std::ofstream file(path);
     if (!file) throw InputError("--svg: cannot write {}", path);
     const auto field = preset_field("velu-1792");
+    const std::vector<std::uint32_t> degrees = degrees_of(*field, largest_degree);
     std::vector<Series> all;
     const auto add = [&](unsigned cores, Source source, const auto& speed_up) {
         Series& series = all.emplace_back(Series{cores, source});
-        for (const std::uint32_t degree : degrees_of(*field, largest_degree)) {
+        for (const std::uint32_t degree : degrees) {
             series.speed_up_by_degree.emplace_back(degree, speed_up(degree));
         }
     };
@@ -122,10 +135,8 @@ void write_figure(const std::string& path, unsigned runs) {
         add(cores, Source::projected,
             [&](std::uint32_t degree) { return projected_speed_up(*field, degree, cores); });
         if (cores > core::available_cores()) continue;
-        add(cores, Source::measured, [&](std::uint32_t degree) {
-            const auto [serial, parallel] = race(*field, degree, cores, runs);
-            return serial.total() / parallel.total();
-        });
+        const auto races = race(*field, degrees, cores, runs);
+        add(cores, Source::measured, [&](std::uint32_t degree) { return races.at(degree).speed_up(); });
     }
     if (!(file << plot_speed_ups(all) << std::flush)) throw std::runtime_error("cannot write " + path);
 }
@@ -133,27 +144,23 @@ void write_figure(const std::string& path, unsigned runs) {
 void print_csidh_9216(Format format, unsigned runs) {
     const auto field = preset_field("csidh-9216");
     const bool has_four_cores = core::available_cores() >= 4;
+    const std::vector<std::uint32_t> degrees = degrees_of(*field, 2243);
     const auto sum = [&](const auto& cost) {
         Stages total;
-        for (const std::uint32_t degree : degrees_of(*field, 2243)) total += cost(degree);
-        return total;
-    };
-    const auto time_on = [&](unsigned threads) {
-        return sum([&](std::uint32_t degree) {
-            Workload workload(*field, degree, threads);
-            for (unsigned run = 0; run < runs; ++run) workload.run();
-            return workload.fastest();
-        });
+        for (const std::uint32_t degree : degrees) total += cost(degree);
+        return std::array{total.kps, total.xisog, total.xeval, total.total()};
     };
     const auto path_on = [&](unsigned cores) {
         return sum([&](std::uint32_t degree) { return longest_path(*field, degree, cores); });
     };
-    const auto rows_of = [](const Stages& s) { return std::array{s.kps, s.xisog, s.xeval, s.total()}; };
-    const auto one = rows_of(time_on(1));
-    const auto two = rows_of(time_on(2));
-    const auto four = rows_of(has_four_cores ? time_on(4) : Stages{});
-    const auto path_one = rows_of(path_on(1));
-    const auto path_four = rows_of(path_on(4));
+    const auto on_two = race(*field, degrees, 2, runs);
+    auto on_four = race(*field, degrees, 4, has_four_cores ? runs : 0);
+    const auto one = sum([&](std::uint32_t degree) { return on_two.at(degree).serial; });
+    const auto two = sum([&](std::uint32_t degree) { return on_two.at(degree).parallel; });
+    const auto four = sum([&](std::uint32_t degree) { return on_four[degree].parallel; });
+    const auto path_one = path_on(1);
+    const auto path_two = path_on(2);
+    const auto path_four = path_on(4);
 
     constexpr const char* names[] = {"KPS", "xISOG", "xEVAL", "total"};
     constexpr double paper_two[] = {1.23, 1.70, 1.92, 1.74};
@@ -161,14 +168,15 @@ void print_csidh_9216(Format format, unsigned runs) {
     Table table("CSIDH-9216, summed over the degrees 3 to 2243", {{"stage", "stage"},
                                                                   {"seconds", "1 thread, s"},
                                                                   {"speed_up_2", "speed-up on 2"},
+                                                                  {"projected_2", "projected"},
                                                                   {"paper_2", "the paper"},
                                                                   {"speed_up_4", "on 4"},
-                                                                  {"projected_4", "on 4, projected"},
+                                                                  {"projected_4", "projected"},
                                                                   {"paper_4", "the paper"}});
     for (std::size_t i = 0; i < one.size(); ++i) {
-        table.add({names[i], one[i], ratio(one[i] / two[i]), ratio(paper_two[i]),
-                   has_four_cores ? ratio(one[i] / four[i]) : Cell(), ratio(path_one[i] / path_four[i]),
-                   ratio(paper_four[i])});
+        table.add({names[i], one[i], ratio(one[i] / two[i]), ratio(path_one[i] / path_two[i]),
+                   ratio(paper_two[i]), has_four_cores ? ratio(one[i] / four[i]) : Cell(),
+                   ratio(path_one[i] / path_four[i]), ratio(paper_four[i])});
     }
     table.print(format);
 }

@@ -97,19 +97,14 @@ Stages& Stages::operator+=(const Stages& other) {
     return *this;
 }
 
-Workload::Workload(const Field& field, std::uint32_t degree, unsigned threads)
-    : field_(field),
-      isogeny_(field, plan_for(field, degree, threads)),
-      values_((inputs + outputs) * core::point_limbs(field)) {
-    field.set_small(values_.data(), 7);
-    for (std::size_t at = field.limbs(); at < values_.size(); at += field.limbs()) {
-        field.sqr(&values_[at], &values_[at - field.limbs()]);
+Stages time_stages(const Field& field, std::uint32_t degree, unsigned threads) {
+    core::Isogeny isogeny(field, plan_for(field, degree, threads));
+    std::vector<Limb> values((inputs + outputs) * core::point_limbs(field));
+    field.set_small(values.data(), 7);
+    for (std::size_t at = field.limbs(); at < values.size(); at += field.limbs()) {
+        field.sqr(&values[at], &values[at - field.limbs()]);
     }
-}
-
-void Workload::run() {
-    const Stages stages = run_stages(isogeny_, field_, values_, [](auto work) { return seconds_of(work); });
-    if (fastest_.total() == 0 || stages.total() < fastest_.total()) fastest_ = stages;
+    return run_stages(isogeny, field, values, [](auto work) { return seconds_of(work); });
 }
 
 Stages longest_path(const Field& field, std::uint32_t degree, unsigned cores) {

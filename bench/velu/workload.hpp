@@ -22,22 +22,9 @@ struct Stages {
     Stages& operator+=(const Stages& other);
 };
 
-// Square-root Vélu on exactly this many threads. Its time does not depend on the points, so they are
-// arbitrary: finding a real generator would take longer than all the rest.
-class Workload {
-public:
-    Workload(const core::Field& field, std::uint32_t degree, unsigned threads);
-
-    // Times one run, and keeps it if it is the fastest so far.
-    void run();
-    [[nodiscard]] const Stages& fastest() const { return fastest_; }
-
-private:
-    const core::Field& field_;
-    core::Isogeny isogeny_;
-    std::vector<core::Limb> values_;
-    Stages fastest_;
-};
+// One run of square-root Vélu on exactly this many threads. Its time does not depend on the points, so they
+// are arbitrary: finding a real generator would take longer than all the rest.
+Stages time_stages(const core::Field& field, std::uint32_t degree, unsigned threads);
 
 // The multiplications on the longest path, if each task goes to the first of `cores` that is free. It runs
 // the real code on a field that only counts. A wide product and a reduction count one half each, an

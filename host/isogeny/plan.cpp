@@ -14,8 +14,9 @@ namespace {
 // Every thread has scratch of its own, and past this many there is nothing left to share.
 constexpr unsigned max_threads = 256;
 
-// Measured on Zen 3 with generated kernels and libgomp: a round of a team, and a wide product of n limbs.
-constexpr double round_ns = 2000;
+// Measured on Zen 3 with generated kernels and libgomp: a round of a team, with the data that it moves
+// between cores, and a wide product of n limbs.
+constexpr double round_ns = 12000;
 double wide_product_ns(double n) { return 3 + 0.5 * n * n; }
 
 // Twice the threads must save this share of the time, since a busy machine loses more than it.

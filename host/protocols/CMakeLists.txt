@@ -24,3 +24,6 @@ target_link_libraries(isoforge_internals INTERFACE isoforge_protocols_static)
 install(TARGETS isoforge_protocols_shared isoforge_protocols_static EXPORT isoforge
   LIBRARY COMPONENT libraries NAMELINK_COMPONENT development
   ARCHIVE COMPONENT development)
+configure_file(isoforge-protocols.pc.in isoforge-protocols.pc @ONLY)
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/isoforge-protocols.pc
+  DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig COMPONENT development)

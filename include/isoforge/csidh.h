@@ -9,7 +9,7 @@
 #ifndef ISOFORGE_CSIDH_H
 #define ISOFORGE_CSIDH_H
 
-#include <isoforge/field.h>
+#include <isoforge/isogeny.h>
 
 #define ISOFORGE_CSIDH_MAX_EXPONENT 1000
 
@@ -29,7 +29,7 @@ typedef struct isoforge_csidh_options {
     uint32_t variant; /* an isoforge_csidh_variant */
     uint32_t bound;   /* secret exponents lie in [-bound, bound]; the default is 5 */
     uint32_t threads; /* the most OpenMP threads to use in an isogeny; the default is 1 */
-    uint32_t reserved;
+    uint32_t method;  /* an isoforge_method, for every isogeny */
 } isoforge_csidh_options;
 
 /* `options` may be null. On failure *csidh is null. */

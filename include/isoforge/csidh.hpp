@@ -12,6 +12,7 @@ struct CsidhOptions {
     isoforge_csidh_variant variant = ISOFORGE_CSIDH_CONSTANT_TIME;
     std::uint32_t bound = 5;
     std::uint32_t threads = 1;
+    isoforge_method method = ISOFORGE_METHOD_AUTO;
 };
 
 class Csidh {
@@ -21,7 +22,7 @@ public:
 
     explicit Csidh(Field field, const CsidhOptions& options = {}) : field_(std::move(field)) {
         const isoforge_csidh_options tagged{sizeof tagged, options.variant, options.bound, options.threads,
-                                            0};
+                                            options.method};
         isoforge_csidh* csidh = nullptr;
         throw_if_failed(isoforge_csidh_create(&csidh, field_, &tagged));
         handle_.reset(csidh);

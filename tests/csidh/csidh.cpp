@@ -17,29 +17,35 @@ Field field_of(const char* prime) {
 
 bool is_csidh_job(const json& job) { return job.contains("exponents"); }
 
-void check_known_answers(const Jobs& jobs, std::initializer_list<const char*> thread_counts) {
-    for (const char* variant : {"fast", "constant-time"}) {
-        for (const char* threads : thread_counts) {
-            check_answers({"csidh", "--variant", variant, "--threads", threads}, jobs,
-                          [](const json& job, const json& answer) {
-                              CHECK(answer.value("result", "invalid") == job.at("want").get<std::string>());
-                          });
-        }
-    }
+void check_known_answers(const Jobs& jobs, const char* variant, const char* method, const char* threads) {
+    check_answers({"csidh", "--variant", variant, "--method", method, "--threads", threads}, jobs,
+                  [](const json& job, const json& answer) {
+                      CHECK(answer.value("result", "invalid") == job.at("want").get<std::string>());
+                  });
+}
+
+Jobs shared_jobs() {
+    Jobs jobs = jobs_in(shared_path("vectors/csidh.jsonl"), is_csidh_job);
+    for (const json& job : jobs_in(shared_path("vectors/reported.jsonl"), is_csidh_job)) jobs.push_back(job);
+    return jobs;
 }
 
 TEST_CASE("a sample of the known answers") {
-    check_known_answers(jobs_in(source_path("tests/csidh/jobs.jsonl"), is_csidh_job), {"1", "2"});
+    const Jobs jobs = jobs_in(source_path("tests/csidh/jobs.jsonl"), is_csidh_job);
+    check_known_answers(jobs, "fast", "sqrt-velu", "3");
+    check_known_answers(jobs, "constant-time", "velu", "1");
 }
 
 TEST_CASE("all the known answers", "[shared]") {
-    check_known_answers(jobs_in(shared_path("vectors/csidh.jsonl"), is_csidh_job), {"1"});
-    check_known_answers(jobs_in(shared_path("vectors/reported.jsonl"), is_csidh_job),
-                        {"1", "2", "3", "4", "8"});
+    check_known_answers(shared_jobs(), GENERATE("fast", "constant-time"), "auto", "2");
 }
 
-TEST_CASE("all the known answers on several threads", "[.large]") {
-    check_known_answers(jobs_in(shared_path("vectors/csidh.jsonl"), is_csidh_job), {"2", "3", "4", "8"});
+TEST_CASE("all the known answers, by both methods on any threads", "[.large]") {
+    for (const char* method : {"velu", "sqrt-velu"}) {
+        for (const char* threads : {"1", "2", "3", "4", "8"})
+            check_known_answers(shared_jobs(), "fast", method, threads);
+        check_known_answers(shared_jobs(), "constant-time", method, "2");
+    }
 }
 
 TEST_CASE("on tiny primes, the valid keys are the curves with p + 1 points, and the variants agree") {

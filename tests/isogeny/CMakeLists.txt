@@ -8,3 +8,7 @@ isoforge_add_test(isogeny-command SOURCES command.cpp)
 add_dependencies(test-isogeny-command isoforge_program)
 isoforge_add_slow_test(isogeny-command-large COMMAND test-isogeny-command "[large]")
 set_tests_properties(isogeny-command-large PROPERTIES SKIP_RETURN_CODE 77)
+
+# These ask for more threads than a busy machine has free, where spinning only delays the one with the work.
+get_directory_property(tests TESTS)
+set_tests_properties(${tests} PROPERTIES ENVIRONMENT OMP_WAIT_POLICY=passive)

@@ -83,7 +83,7 @@ protected:
         if (!isogeny) {
             const std::uint32_t usual_points = action_.options_.variant == ISOFORGE_CSIDH_FAST ? 2 : 3;
             isogeny.emplace(parameters_.field(), prime,
-                            IsogenyOptions{.threads = action_.options_.threads, .points = usual_points});
+                            IsogenyOptions{action_.options_.method, action_.options_.threads, usual_points});
         }
         isogeny->set_kernel(stack_[height], curve_);
         isogeny->evaluate(images, stack_[0], height);

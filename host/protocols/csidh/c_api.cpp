@@ -21,10 +21,11 @@ namespace {
 CsidhOptions read_csidh_options(const isoforge_csidh_options* tagged) {
     const isoforge_csidh_options given = core::read_options(tagged);
     if (given.variant > ISOFORGE_CSIDH_FAST || given.bound > ISOFORGE_CSIDH_MAX_EXPONENT ||
-        given.reserved != 0) {
+        given.method > ISOFORGE_METHOD_SQRT_VELU) {
         throw Error(ISOFORGE_INVALID_OPTION);
     }
-    CsidhOptions options{.variant = static_cast<isoforge_csidh_variant>(given.variant)};
+    CsidhOptions options{.variant = static_cast<isoforge_csidh_variant>(given.variant),
+                         .method = static_cast<isoforge_method>(given.method)};
     if (given.bound != 0) options.bound = given.bound;
     if (given.threads != 0) options.threads = given.threads;
     return options;

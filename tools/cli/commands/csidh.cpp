@@ -60,10 +60,15 @@ public:
                        {"exponents", "the secret key: a list with one for each odd prime of p + 1"},
                        {"bound", "the public bound on the exponents (default: 5, or their largest)"}});
         fields_.declare(options);
-        options.choice("--variant", variant_,
+        options.choice("--variant", options_.variant,
                        {{"fast", ISOFORGE_CSIDH_FAST}, {"constant-time", ISOFORGE_CSIDH_CONSTANT_TIME}},
                        "The time of fast, the default, reveals the exponents");
-        options.threads(threads_);
+        options.choice("--method", options_.method,
+                       {{"auto", ISOFORGE_METHOD_AUTO},
+                        {"velu", ISOFORGE_METHOD_VELU},
+                        {"sqrt-velu", ISOFORGE_METHOD_SQRT_VELU}},
+                       "How to compute each isogeny; auto uses only the threads that pay");
+        options.threads(options_.threads);
     }
 
     int run(Format /*format*/) override {
@@ -96,22 +101,21 @@ private:
     }
 
     Csidh& prepare(const std::shared_ptr<const core::Field>& field, unsigned bound) {
-        if (!csidh_ || field != field_ || bound != bound_) {
+        if (!csidh_ || field != field_ || bound != options_.bound) {
             csidh_.reset();
             field_ = field;
-            bound_ = bound;
-            csidh_.emplace(Field::borrow(field.get()), CsidhOptions{variant_, bound, threads_});
+            options_.bound = bound;
+            csidh_.emplace(Field::borrow(field.get()), options_);
         }
         return *csidh_;
     }
 
     JobRunner jobs_;
     FieldCache fields_;
-    isoforge_csidh_variant variant_ = ISOFORGE_CSIDH_FAST;
-    unsigned threads_ = 1;
+    CsidhOptions options_{ISOFORGE_CSIDH_FAST};
     // What the last job used.
     std::shared_ptr<const core::Field> field_;
-    unsigned bound_ = 0;
+
     std::optional<Csidh> csidh_;
 };
 

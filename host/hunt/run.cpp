@@ -129,8 +129,9 @@ private:
     bool is_cut_short() const { return stop_ || omp_get_wtime() - start_ >= limits_.seconds; }
 
     bool is_over() {
-        // When nothing but repeats has come for this long, what the sampling can reach has been found.
-        const bool is_dry = repeats_ > 1000 + 20 * tally_.families;
+        // When nothing but repeats has come for this long, or every number has had many tries, what the
+        // sampling can reach has been found.
+        const bool is_dry = repeats_ > 1000 + 20 * tally_.families || tally_.tries > 1000 * candidates_;
         if (!ending_ && tally_.hits >= limits_.hits) ending_ = Ending::enough_hits;
         if (!ending_ && is_cut_short()) ending_ = stop_ ? Ending::stopped : Ending::out_of_time;
         if (!ending_ && is_dry) ending_ = Ending::run_dry;
@@ -142,6 +143,7 @@ private:
     const Limits limits_;
     const std::atomic<bool>& stop_;
     const Listener& listener_;
+    const double candidates_ = search::Estimator(goal_.space).candidates();
     const double start_ = omp_get_wtime();
 
     std::mutex mutex_;

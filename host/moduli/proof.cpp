@@ -61,8 +61,7 @@ bool is_enough(const Integer& factored, const Integer& n) { return (factored - 1
 Proof prove(const Integer& n, const Factors& successor) {
     // The largest prime powers need the fewest conditions on P.
     std::vector<PrimePower> powers = successor.powers;
-    std::ranges::stable_sort(powers, std::greater(),
-                             [](PrimePower q) { return q.exponent * std::log2(q.prime); });
+    std::ranges::sort(powers, std::greater(), [](PrimePower q) { return q.exponent * std::log2(q.prime); });
     Certificate certificate{n, {}, 0};
     Integer factored = 1;
     for (const auto [prime, exponent] : powers) {

@@ -33,7 +33,8 @@ TEST_CASE("hunt ends with a ranked table") {
 
 TEST_CASE("a hunt shows its wait, and says how it ended") {
     const bool signalled = GENERATE(false, true);
-    test::Process hunt({test::program_path("isoforge"), "hunt", "--smooth", "251", "--bits", "370:384", "--zero-words", "3", "--count", "5", "--seconds", signalled ? "600" : "0.2",
+    test::Process hunt({test::program_path("isoforge"), "hunt", "--smooth", "251", "--bits", "370:384",
+                        "--zero-words", "3", "--count", "5", "--seconds", signalled ? "600" : "0.2",
                         "--json"});
     if (signalled) {
         hunt.await_message("expected wait");

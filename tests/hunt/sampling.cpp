@@ -77,7 +77,7 @@ TEST_CASE("the model predicts the rate of unrelated hits") {
 }
 
 TEST_CASE("a hunt in a small space ends, having found most of what the search finds") {
-    const Goal goal{make_space(odd_primes_up_to(11), 100, 110, 16), 1, false, {}};
+    const Goal goal{make_space(odd_primes_up_to(17), 100, 110, 16), 1, false, {}};
     std::set<Integer> all;
     for (const auto& hit : search::find_hits(goal.space, search::cpu_searchers(search::Method::sieve, 1)))
         all.insert(goal.space.value(hit));

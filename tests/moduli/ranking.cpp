@@ -30,6 +30,22 @@ TEST_CASE("a reduction costs what the paper's Table 2 counts") {
     CHECK(Shape::of(parse_prime("sike-p751"), 32).products == 312);
 }
 
+TEST_CASE("the catalogue's primes have the shapes that their names promise") {
+    const auto shape = [](const char* name, unsigned word_bits) {
+        return Shape::of(parse_prime(name), word_bits);
+    };
+    CHECK(ranks_above(shape("zero32-764", 32), shape("zero-word-765", 32)));
+    CHECK(ranks_above(shape("zero32-955", 32), shape("zero-word-957", 32)));
+    CHECK(shape("zero64-761", 64).zero_words == std::vector<unsigned>{2});
+    CHECK(shape("zero64-761", 64).m.powers.back().prime == 127);
+    CHECK(shape("unit64-762", 64).m.value() % (Integer(1) << 64) == 1);
+    CHECK(shape("zero32x2-762", 32).zero_words == std::vector<unsigned>{1, 2});
+    for (const char* name : {"zero64-761", "unit64-762", "zero32x2-762"}) {
+        CHECK(shape(name, 32).x == 384);
+        CHECK(shape(name, 32).products == 240);
+    }
+}
+
 TEST_CASE("small primes make the cheaper isogeny") {
     CHECK(odd_isogeny_cost(factor(power(3, 239))) < odd_isogeny_cost(factor(power(19, 88))));
     CHECK(odd_isogeny_cost(factor(1)) == 0);

@@ -38,7 +38,7 @@ const char* ending_text(hunt::Ending ending) {
     switch (ending) {
         case hunt::Ending::enough_hits: return "";
         case hunt::Ending::out_of_time: return "The time ran out. ";
-        case hunt::Ending::run_dry: return "Only repeats are left: widen the space for more hits. ";
+        case hunt::Ending::run_dry: return "Nothing new comes any more: widen the space for more hits. ";
         default: return "Stopped by a signal, so this result is partial. ";
     }
 }

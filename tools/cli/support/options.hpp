@@ -63,8 +63,8 @@ public:
 
     // One of several words, in any letter case.
     template <class Value>
-    void choice(const std::string& name, Value& target, std::vector<std::pair<std::string, Value>> choices,
-                const std::string& help) {
+    void choice(const std::string& name, Value& target,
+                const std::vector<std::pair<std::string, Value>>& choices, const std::string& help) {
         std::string words;
         for (const auto& entry : choices) words += (words.empty() ? "" : "|") + entry.first;
         const auto read = [&target, choices, words](const std::string& value) {

@@ -44,7 +44,8 @@ struct Tally {
     Tally(const Axis& axis, double decay) {
         const double rate = -decay * std::log(axis.prime);
         const auto every = [&](unsigned step) {
-            return std::expm1(rate * step * ((axis.width + step - 1) / step)) / std::expm1(rate * step);
+            const unsigned steps = (axis.width + step - 1) / step;
+            return std::expm1(rate * step * steps) / std::expm1(rate * step);
         };
         corners = every(axis.divisors) / every(1);
         anchors = every(axis.side()) / every(1);

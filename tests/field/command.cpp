@@ -147,7 +147,7 @@ TEST_CASE("a bad job gets an error on its line, and the others still run") {
 TEST_CASE("input that cannot be read to its end is an error") {
     CHECK_THAT(run_isoforge({"field"}, "\xFF\xFE{").err, mentions("UTF-16"));
     CHECK_THAT(answer_to("[" + first + ","), mentions("cut short"));
-    CHECK_THAT(run_isoforge({"field", "absent.jsonl"}).err, mentions("cannot open absent.jsonl"));
+    CHECK_THAT(run_isoforge({"field", "absent.jsonl"}).err, mentions("cannot open 'absent.jsonl'"));
     CHECK(run_isoforge({"field", source_path("tests")}).status == 2);
 }
 

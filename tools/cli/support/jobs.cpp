@@ -9,6 +9,7 @@
 #include <system_error>
 
 #include "tools/cli/support/command.hpp"
+#include "tools/cli/support/input_file.hpp"
 
 namespace isoforge::cli {
 namespace {
@@ -118,15 +119,8 @@ void JobRunner::declare(Options& options, const std::vector<Key>& keys) {
 }
 
 void JobRunner::open() {
-    if (path_.empty() || path_ == "-") {
-        stream_.emplace(stdin);
-        return;
-    }
-    std::FILE* const file = std::fopen(path_.c_str(), "rb");
-    if (file == nullptr)
-        throw InputError("cannot open {}: {}", path_, std::generic_category().message(errno));
-    file_.reset(file, [](std::FILE* opened) { std::fclose(opened); });
-    stream_.emplace(file);
+    file_ = open_input(path_);
+    stream_.emplace(file_.get());
 }
 
 std::optional<Job> JobRunner::next() {

@@ -106,7 +106,8 @@ private:
         const unsigned count = (end + 31) / 32;  // rows that hold the bits below K
         const std::uint32_t* const top = rows + (count - 1) * Lanes::count + place.lane;
         const auto row = [&](unsigned down) -> Fraction {
-            return down < count ? *(top - down * Lanes::count) : 0;
+            constexpr unsigned always = (2 * word_bits + 31) / 32;  // rows, as no position is below 1
+            return down < always || down < count ? *(top - down * Lanes::count) : 0;
         };
         const auto word = [&](unsigned down) {
             return word_bits >= 32 ? row(down) : (row(down) << 32 | row(down + 1)) << (-end % 32) >> 32;
@@ -143,7 +144,7 @@ private:
         for (unsigned start = 0; start < Box::most_multipliers; start += block) {
             if (start >= box_.multiplier_count) break;
             for (unsigned i = start; i < start + block; ++i) {
-                small |= (rounded * box_.multipliers[i] <= box_.multiplier_bounds[i] ? 1U : 0U) << i;
+                small |= rounded * box_.multipliers[i] <= box_.multiplier_bounds[i] ? 1U << i : 0;
             }
         }
         return small & (UINT32_MAX >> (32 - box_.multiplier_count));

@@ -20,6 +20,20 @@ const char* isoforge_status_message(isoforge_status status) {
             return "the PMNS basis does not fit this field, or its bounds do not hold";
         case ISOFORGE_NO_GENERATED_KERNELS: return "generated kernels need x86-64 and executable memory";
 
+        case ISOFORGE_UNEQUAL_LENGTHS: return "the vectors have unequal lengths";
+        case ISOFORGE_MIXED_FIELDS: return "the operands belong to different fields";
+        case ISOFORGE_MIXED_DEVICES:
+            return "the operands are on different devices, or in different batches on one";
+        case ISOFORGE_NO_SUCH_LANES:
+            return "this processor does not have the vector lanes that were asked for";
+        case ISOFORGE_NO_DRIVER: return "there is no NVIDIA driver, or it is too old for this build";
+        case ISOFORGE_NO_SUCH_DEVICE: return "no visible GPU has that number";
+        case ISOFORGE_DEVICE_OUT_OF_MEMORY:
+            return "out of GPU memory: use shorter vectors, or isoforge_batch_apply()";
+        case ISOFORGE_DEVICE_FAILED: return "a CUDA call failed";
+        case ISOFORGE_NO_RUNTIME_COMPILER:
+            return "kernels for the shape of p need NVRTC, which could not be loaded or run";
+
         case ISOFORGE_SINGULAR_CURVE: return "the curve is singular: A must not be 2 or -2";
         case ISOFORGE_NOT_ISOMORPHIC:
             return "the curves are not isomorphic over this field, even up to a twist";

@@ -1,0 +1,17 @@
+/* Opening a GPU. These calls are in libisoforge-cuda; what uses the handle is in libisoforge. */
+#ifndef ISOFORGE_DEVICE_H
+#define ISOFORGE_DEVICE_H
+
+#include <isoforge/batch.h>
+
+/* The visible GPUs. On failure *count is zero, and ISOFORGE_NO_DRIVER says why there are none. */
+ISOFORGE_API isoforge_status isoforge_device_count(uint32_t* count);
+
+/* `ordinal` is CUDA's number for the GPU. Threads may share a device. No call of ours changes the calling
+ * thread's current GPU. On failure *device is null. */
+ISOFORGE_API isoforge_status isoforge_device_open(isoforge_device** device, uint32_t ordinal);
+/* Accepts null. A device must outlive everything that was built on it. */
+ISOFORGE_API void isoforge_device_close(isoforge_device* device);
+ISOFORGE_API const char* isoforge_device_name(const isoforge_device* device);
+
+#endif

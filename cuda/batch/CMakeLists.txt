@@ -1,0 +1,48 @@
+# One file for each size of kernel, so that they compile in parallel. geometry.hpp says which sizes there are.
+function(add_kernels kind in_groups least most)
+  foreach(words RANGE ${least} ${most} 2)
+    configure_file(precompiled.cu.in ${kind}${words}.cu @ONLY)
+    target_sources(isoforge_cuda_objects PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${kind}${words}.cu)
+  endforeach()
+endfunction()
+
+# NVRTC compiles the same headers, from inside the library.
+file(GLOB headers CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} device/*)
+foreach(header IN LISTS headers)
+  file(READ ${PROJECT_SOURCE_DIR}/${header} text)
+  string(APPEND embedded "{\"${header}\", R\"source(${text})source\"},\n")
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${header})
+endforeach()
+configure_file(embedded_sources.cpp.in embedded_sources.cpp @ONLY)
+
+add_library(isoforge_cuda_objects OBJECT
+  cuda_device.cpp cuda_engine.cpp layout_kernels.cu precompiled.cpp range_check.cu runtime_compiler.cpp shape.cpp
+  staging.cpp ${CMAKE_CURRENT_BINARY_DIR}/embedded_sources.cpp)
+add_kernels(Thread false 2 32)
+add_kernels(Group true 10 18)
+set_target_properties(isoforge_cuda_objects PROPERTIES
+  POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden CUDA_VISIBILITY_PRESET hidden
+  VISIBILITY_INLINES_HIDDEN ON)
+set(needs isoforge_cuda_runtime ${CMAKE_DL_LIBS} $<TARGET_NAME_IF_EXISTS:OpenMP::OpenMP_CXX>)
+target_link_libraries(isoforge_cuda_objects PRIVATE isoforge_options ${needs})
+
+# Our programs and tests link the static library, which also holds the internal names.
+add_library(isoforge_cuda_static STATIC $<TARGET_OBJECTS:isoforge_cuda_objects>)
+target_link_libraries(isoforge_cuda_static PUBLIC isoforge_static ${needs})
+target_link_libraries(isoforge_internals INTERFACE isoforge_cuda_static)
+
+add_library(isoforge_cuda SHARED $<TARGET_OBJECTS:isoforge_cuda_objects>)
+add_library(isoforge::cuda ALIAS isoforge_cuda)
+target_link_libraries(isoforge_cuda PUBLIC isoforge_shared PRIVATE ${needs})
+target_link_options(isoforge_cuda PRIVATE LINKER:--version-script=${PROJECT_SOURCE_DIR}/host/exports.map)
+set_target_properties(isoforge_cuda PROPERTIES
+  OUTPUT_NAME isoforge-cuda EXPORT_NAME cuda VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}
+  INSTALL_RPATH "$ORIGIN;${CUDAToolkit_LIBRARY_DIR}")
+set_target_properties(isoforge_cuda isoforge_cuda_static PROPERTIES LINKER_LANGUAGE CXX)
+install(TARGETS isoforge_cuda EXPORT isoforge LIBRARY COMPONENT libraries NAMELINK_COMPONENT development)
+
+if(ISOFORGE_PROGRAMS)
+  add_library(isoforge_cuda_probes STATIC probes/probes.cu)
+  target_link_libraries(isoforge_cuda_probes PRIVATE isoforge_options)
+  target_link_libraries(isoforge_internals INTERFACE isoforge_cuda_probes)
+endif()

@@ -1,0 +1,81 @@
+#include "cuda/batch/cuda_device.hpp"
+
+#include <isoforge/device.h>
+
+#include "cuda/batch/runtime_compiler.hpp"
+#include "host/field/boundary.hpp"
+
+namespace isoforge::gpu {
+
+isoforge::Error translate(const Error& error) {
+    switch (error.code()) {
+        case cudaErrorInsufficientDriver:
+        case cudaErrorStubLibrary: return isoforge::Error(ISOFORGE_NO_DRIVER);
+        case cudaErrorMemoryAllocation: return isoforge::Error(ISOFORGE_DEVICE_OUT_OF_MEMORY);
+        default: return {ISOFORGE_DEVICE_FAILED, error.what()};
+    }
+}
+
+const void* CudaDevice::compiled_kernel(const std::string& name) {
+    const std::lock_guard lock(compiling_);
+    if (const auto known = kernels_.find(name); known != kernels_.end()) return known->second.kernel;
+
+    const CompiledKernel compiled = compile_kernel(name);
+    Loaded loaded;
+    run([&] {
+        cudaLibrary_t library = nullptr;
+        ISOFORGE_CUDA_CHECK(
+            cudaLibraryLoadData(&library, compiled.ptx.c_str(), nullptr, nullptr, 0, nullptr, nullptr, 0));
+        loaded.library.reset(library);
+        ISOFORGE_CUDA_CHECK(cudaLibraryGetKernel(&loaded.kernel, library, compiled.symbol.c_str()));
+        // Loading is lazy. This makes a driver that cannot take the PTX say so here, and not at a launch.
+        cudaFuncAttributes attributes{};
+        ISOFORGE_CUDA_CHECK(cudaFuncGetAttributes(&attributes, loaded.kernel));
+    });
+    return kernels_.emplace(name, std::move(loaded)).first->second.kernel;
+}
+
+bool CudaDevice::has_compiled(const std::string& name) {
+    const std::lock_guard lock(compiling_);
+    return kernels_.contains(name);
+}
+
+namespace {
+
+std::uint32_t count_devices() {
+    int count = 0;
+    const cudaError_t status = cudaGetDeviceCount(&count);
+    if (status == cudaErrorNoDevice) return 0;
+    if (status != cudaSuccess) throw translate(Error(status, "cudaGetDeviceCount", __FILE__, __LINE__));
+    return static_cast<std::uint32_t>(count);
+}
+
+}  // namespace
+}  // namespace isoforge::gpu
+
+using isoforge::core::guard;
+using isoforge::core::require_pointers;
+using isoforge::gpu::CudaDevice;
+
+isoforge_status isoforge_device_count(uint32_t* count) {
+    return guard([&] {
+        require_pointers(count);
+        *count = 0;
+        *count = isoforge::gpu::count_devices();
+    });
+}
+
+isoforge_status isoforge_device_open(isoforge_device** device, uint32_t ordinal) {
+    return guard([&] {
+        require_pointers(device);
+        *device = nullptr;
+        if (ordinal >= isoforge::gpu::count_devices()) throw isoforge::Error(ISOFORGE_NO_SUCH_DEVICE);
+        *device = new CudaDevice(isoforge::gpu::visible_devices().devices.at(ordinal));
+    });
+}
+
+void isoforge_device_close(isoforge_device* device) { delete static_cast<CudaDevice*>(device); }
+
+const char* isoforge_device_name(const isoforge_device* device) {
+    return static_cast<const CudaDevice*>(device)->info().name.c_str();
+}

@@ -1,0 +1,56 @@
+// An open GPU, behind <isoforge/device.h>.
+#pragma once
+
+#include <isoforge/error.hpp>
+#include <map>
+#include <mutex>
+
+#include "cuda/runtime/devices.hpp"
+#include "cuda/runtime/error.hpp"
+#include "host/batch/engine.hpp"
+
+namespace isoforge::gpu {
+
+// The library's own error for a failed CUDA call.
+[[nodiscard]] isoforge::Error translate(const Error& error);
+
+class CudaDevice final : public core::Device {
+public:
+    explicit CudaDevice(DeviceInfo info) : info_(std::move(info)) {}
+
+    [[nodiscard]] const DeviceInfo& info() const { return info_; }
+
+    [[nodiscard]] std::unique_ptr<core::Engine> open_engine(const core::Field& field,
+                                                            const ReductionPlan& plan,
+                                                            const isoforge_batch_options& options) override;
+
+    // Runs CUDA calls with this device current.
+    template <class Work>
+    auto run(const Work& work) const {
+        try {
+            const DeviceScope scope(info_.ordinal);
+            return work();
+        } catch (const Error& error) {
+            throw translate(error);
+        }
+    }
+
+    // Compiles a kernel the first time that it is asked for, and keeps it as long as the device.
+    [[nodiscard]] const void* compiled_kernel(const std::string& name);
+    [[nodiscard]] bool has_compiled(const std::string& name);
+
+private:
+    struct Unload {
+        void operator()(cudaLibrary_t library) const { cudaLibraryUnload(library); }
+    };
+    struct Loaded {
+        std::unique_ptr<CUlib_st, Unload> library;
+        cudaKernel_t kernel = nullptr;
+    };
+
+    DeviceInfo info_;
+    std::mutex compiling_;
+    std::map<std::string, Loaded> kernels_;
+};
+
+}  // namespace isoforge::gpu

@@ -1,0 +1,298 @@
+// The CUDA back end of a batch.
+#include "cuda/batch/cuda_device.hpp"
+#include "cuda/batch/layout_kernels.hpp"
+#include "cuda/batch/precompiled.hpp"
+#include "cuda/batch/shape.hpp"
+#include "cuda/batch/staging.hpp"
+#include "host/field/boundary.hpp"
+
+namespace isoforge::gpu {
+namespace {
+
+using core::Factors;
+using core::Plain;
+using core::Step;
+
+// A chunk takes about 150 us on the bus, which hides the cost of its launches. Scratch lets a level of an
+// inversion fill the GPU. On a small device, each is a share of its memory instead.
+constexpr std::size_t chunk_bytes = 8 << 20;
+constexpr std::size_t chunk_share = 128;
+constexpr std::size_t scratch_bytes = 1 << 30;
+constexpr std::size_t scratch_share = 16;
+
+Word* words(std::byte* tiles) { return reinterpret_cast<Word*>(tiles); }
+const Word* words(const std::byte* tiles) { return reinterpret_cast<const Word*>(tiles); }
+
+class CudaEngine final : public core::Engine {
+public:
+    CudaEngine(CudaDevice& device, const core::Field& field, const ReductionPlan& plan,
+               const isoforge_batch_options& options)
+        : device_(device),
+          own_stream_(options.stream == nullptr ? std::optional(Stream()) : std::nullopt),
+          tiling_{Geometry::holding(plan.words), static_cast<int>(field.degree()),
+                  own_stream_ ? own_stream_->get() : static_cast<cudaStream_t>(options.stream)},
+          canonical_bytes_(field.encoded_size() / field.degree()),
+          general_(precompiled_kernels(tiling_.geometry)),
+          staging_(tiling_.stream, options.threads) {
+        const std::size_t memory = device.info().memory_bytes;
+        const std::size_t tile_bytes = sizeof(Word) * tiling_.degree * tiling_.geometry.tile_words();
+        layout_ = {static_cast<std::size_t>(tiling_.geometry.tile_values()), tile_bytes,
+                   std::max<std::size_t>(std::min(chunk_bytes, memory / chunk_share) / tile_bytes, 1),
+                   std::min(scratch_bytes, memory / scratch_share) / tile_bytes};
+        upload_constants(field, plan);
+        choose_kernel(plan, static_cast<isoforge_specialise>(options.specialise));
+    }
+
+    // Waiting also hands freed memory back to the system.
+    ~CudaEngine() override {
+        quietly([this] {
+            staging_.close();
+            temporary_ = {};
+            ISOFORGE_CUDA_CHECK(cudaStreamSynchronize(tiling_.stream));
+        });
+    }
+
+    const core::Layout& layout() const override { return layout_; }
+    const char* kernels() const override { return description_.c_str(); }
+    void* stream() const override { return tiling_.stream; }
+
+    std::byte* allocate(std::size_t tiles) override {
+        // A pool would first reserve all that there is, which takes seconds.
+        if (tiles > device_.info().memory_bytes / layout_.tile_bytes) {
+            throw isoforge::Error(ISOFORGE_DEVICE_OUT_OF_MEMORY);
+        }
+        void* memory = nullptr;
+        device_.run([&] {
+            ISOFORGE_CUDA_CHECK(cudaMallocAsync(&memory, tiles * layout_.tile_bytes, tiling_.stream));
+        });
+        return static_cast<std::byte*>(memory);
+    }
+
+    void release(std::byte* tiles) noexcept override {
+        quietly([&] { ISOFORGE_CUDA_CHECK(cudaFreeAsync(tiles, tiling_.stream)); });
+    }
+
+    void clear(std::byte* out, std::size_t tiles) override {
+        device_.run([&] {
+            ISOFORGE_CUDA_CHECK(cudaMemsetAsync(out, 0, tiles * layout_.tile_bytes, tiling_.stream));
+        });
+    }
+
+    std::optional<std::size_t> find_unreduced(const std::uint8_t* values, Plain plain) override {
+        const RangeCheck check{tiling_.geometry, modulus_.tile, reinterpret_cast<const Word*>(values),
+                               plain.elements * tiling_.degree,
+                               static_cast<int>(plain.value_bytes / sizeof(Word))};
+        const Count first = device_.run([&] {
+            require_device_memory(values);
+            return check.run(temporary(check.scratch_bytes()), tiling_.stream);
+        });
+        return first < check.count ? std::optional(first) : std::nullopt;
+    }
+
+    void read(std::byte* out, const std::uint8_t* values, Plain plain) override {
+        in_chunks(plain, [&](std::size_t tile_byte, std::size_t byte, Plain chunk) {
+            const auto convert = [&](const std::uint8_t* from) { to_tiles(out + tile_byte, from, chunk); };
+            plain.on_device ? convert(values + byte)
+                            : staging_.upload({values + byte, size_of(chunk)}, convert);
+        });
+    }
+
+    void write(std::uint8_t* values, Plain plain, const std::byte* in) override {
+        if (plain.on_device) device_.run([&] { require_device_memory(values); });
+        in_chunks(plain, [&](std::size_t tile_byte, std::size_t byte, Plain chunk) {
+            const auto convert = [&](std::uint8_t* to) { from_tiles(to, chunk, in + tile_byte); };
+            plain.on_device ? convert(values + byte)
+                            : staging_.download({values + byte, size_of(chunk)}, convert);
+        });
+    }
+
+    void abandon_writes() noexcept override { staging_.abandon_downloads(); }
+
+    void wait() override {
+        device_.run([this] {
+            staging_.finish_downloads();
+            ISOFORGE_CUDA_CHECK(cudaStreamSynchronize(tiling_.stream));
+        });
+    }
+
+    void edit_on_host(std::byte* tile, const Edit& edit) override {
+        const Plain plain{layout_.tile_elements, canonical_bytes_};
+        device_.run([&] {
+            staging_.round_trip(
+                size_of(plain), [&](std::uint8_t* to) { from_tiles(to, plain, tile); }, edit,
+                [&](const std::uint8_t* from) { to_tiles(tile, from, plain); });
+        });
+    }
+
+    void products(std::byte* out, const std::byte* in, std::size_t tiles, std::span<const Step> steps,
+                  Factors factors) override {
+        specialise_if_repaid(tiles, steps);
+        ProductArguments job{modulus_, words(out), words(in), tiles, factors == Factors::one_each, 0, {}};
+        do {
+            const auto next = steps.first(std::min<std::size_t>(steps.size(), max_kernel_steps));
+            job.step_count = static_cast<int>(next.size());
+            std::ranges::transform(next, job.steps, [](const Step& step) {
+                return KernelStep{step.squarings, step.products, words(step.factors)};
+            });
+            device_.run([&] { launch(products_, job); });
+            job.in = job.out;
+            steps = steps.subspan(next.size());
+        } while (!steps.empty());
+    }
+
+    void sums(std::byte* out, const std::byte* a, const std::byte* b, std::size_t tiles,
+              bool subtract) override {
+        const SumArguments job{modulus_, words(out), words(a), words(b), tiles * tiling_.degree, subtract};
+        device_.run([&] { launch(general_.sums, job); });
+    }
+
+    void replace_zeros(std::byte* out, const std::byte* in, const std::byte* pattern,
+                       const std::byte* substitute, std::size_t tiles) override {
+        device_.run([&] {
+            gpu::replace_zeros(tiling_, words(out), words(in), words(pattern), words(substitute), tiles);
+        });
+    }
+
+private:
+    // One Fp tile each.
+    enum Constant { p, r_squared, plain_one, constant_count };
+
+    const Word* constant(Constant which) const {
+        return constants_.data() + which * tiling_.geometry.tile_words();
+    }
+
+    void upload_constants(const core::Field& field, const ReductionPlan& plan) {
+        const Geometry geometry = tiling_.geometry;
+        std::vector<Word> tiles(constant_count * geometry.tile_words());
+        const auto fill = [&](Constant which, std::span<const core::Limb> value) {
+            for (int i = 0; i < geometry.tile_words(); ++i) {
+                const int word = i / geometry.tile_values();
+                tiles[which * geometry.tile_words() + geometry.position(i % geometry.tile_values(), word)] =
+                    static_cast<Word>(core::bits_from(value, word_bits * word));
+            }
+        };
+        fill(p, field.modulus());
+        fill(r_squared, core::power_of_two(field, 2 * word_bits * geometry.value_words()));
+        fill(plain_one, core::power_of_two(field, 0));
+        constants_ = DeviceBuffer<Word>(tiles.size());
+        ISOFORGE_CUDA_CHECK(cudaMemcpyAsync(constants_.data(), tiles.data(), tiles.size() * sizeof(Word),
+                                            cudaMemcpyHostToDevice, tiling_.stream));
+        ISOFORGE_CUDA_CHECK(cudaStreamSynchronize(tiling_.stream));
+
+        modulus_ = {{}, constant(p), static_cast<Word>(plan.inverse), geometry.group};
+        if (geometry.group == 1) std::ranges::copy(plan.modulus, modulus_.words);
+    }
+
+    void choose_kernel(const ReductionPlan& plan, isoforge_specialise specialise) {
+        const Geometry geometry = tiling_.geometry;
+        products_ = tiling_.degree == 1 ? general_.products : general_.quadratic_products;
+        description_ = "general, " +
+                       (geometry.group > 1 ? std::to_string(geometry.group) + " threads of " : "") +
+                       std::to_string(geometry.words) + " words";
+        if (geometry.group > 1 || specialise == ISOFORGE_SPECIALISE_NEVER) return;
+        shaped_name_ = shaped_kernel_name(plan, tiling_.degree);
+        if (specialise == ISOFORGE_SPECIALISE_ALWAYS || device_.has_compiled(shaped_name_))
+            return use_shape();
+        ledger_.emplace(plan, tiling_.degree, device_.info().multiprocessors);
+    }
+
+    void use_shape() {
+        products_ = device_.compiled_kernel(shaped_name_);
+        description_ = "shaped, " + std::to_string(tiling_.geometry.words) + " words";
+    }
+
+    void specialise_if_repaid(std::size_t tiles, std::span<const Step> steps) {
+        double products = 0;
+        for (const Step& step : steps) products += static_cast<double>(step.squarings) + step.products;
+        if (!ledger_ || !ledger_->repaid_by(products * static_cast<double>(tiles * layout_.tile_elements)))
+            return;
+        ledger_.reset();
+        quietly([this] { use_shape(); });  // without NVRTC, the general kernel carries on
+    }
+
+    template <class Arguments>
+    void launch(const void* kernel, Arguments job) const {
+        void* argument = &job;
+        ISOFORGE_CUDA_CHECK(
+            cudaLaunchKernel(kernel, blocks_for(job.tiles), block_threads, &argument, 0, tiling_.stream));
+    }
+
+    // Multiplies every part of every element by a constant of Fp.
+    void convert_form(Word* out, const Word* in, Plain plain, Constant factor) const {
+        const Count tiles = layout_.tiles_for(plain.elements) * tiling_.degree;
+        launch(tiling_.degree == 1 ? products_ : general_.products,
+               ProductArguments{modulus_, out, in, tiles, 0, 1, {{0, 1, constant(factor)}}});
+    }
+
+    void to_tiles(std::byte* out, const std::uint8_t* values, Plain plain) const {
+        scatter(tiling_, words(out), values, plain.elements, static_cast<int>(plain.value_bytes));
+        convert_form(words(out), words(out), plain, r_squared);
+    }
+
+    void from_tiles(std::uint8_t* values, Plain plain, const std::byte* in) {
+        Word* const residues = temporary(layout_.tiles_for(plain.elements) * layout_.tile_bytes);
+        convert_form(residues, words(in), plain, plain_one);
+        gather(tiling_, values, residues, plain.elements, static_cast<int>(plain.value_bytes));
+    }
+
+    // Calls body(offset in the tiles, offset in the plain bytes, chunk).
+    template <class Body>
+    void in_chunks(Plain plain, const Body& body) const {
+        const std::size_t most = layout_.chunk_tiles * layout_.tile_elements;
+        device_.run([&] {
+            for (std::size_t first = 0; first < plain.elements; first += most) {
+                body(first / layout_.tile_elements * layout_.tile_bytes, size_of({first, plain.value_bytes}),
+                     Plain{std::min(most, plain.elements - first), plain.value_bytes});
+            }
+        });
+    }
+
+    std::size_t size_of(Plain plain) const { return plain.elements * tiling_.degree * plain.value_bytes; }
+
+    // Good until the next call.
+    Word* temporary(std::size_t bytes) {
+        temporary_.reserve(bytes, tiling_.stream);
+        return reinterpret_cast<Word*>(temporary_.data());
+    }
+
+    // A kernel that touched the wrong memory would end all use of CUDA in the process.
+    void require_device_memory(const void* pointer) const {
+        cudaPointerAttributes attributes{};
+        ISOFORGE_CUDA_CHECK(cudaPointerGetAttributes(&attributes, pointer));
+        if (attributes.type == cudaMemoryTypeUnregistered ||
+            (attributes.type == cudaMemoryTypeDevice && attributes.device != device_.info().ordinal)) {
+            throw isoforge::Error(ISOFORGE_MIXED_DEVICES,
+                                  "the words are not in the memory of the batch's GPU");
+        }
+    }
+
+    // For work whose failure has no one to tell. A fault on the device is reported by every later call.
+    template <class Work>
+    void quietly(const Work& work) const noexcept {
+        static_cast<void>(core::guard([&] { device_.run(work); }));
+    }
+
+    CudaDevice& device_;
+    std::optional<Stream> own_stream_;
+    Tiling tiling_;
+    std::size_t canonical_bytes_;
+    core::Layout layout_;
+    Modulus modulus_{};
+    KernelSet general_;
+    const void* products_ = nullptr;
+    std::string shaped_name_;
+    std::optional<CompileLedger> ledger_;
+    std::string description_;
+    DeviceBuffer<Word> constants_;
+    StreamBuffer temporary_;
+    Staging staging_;
+};
+
+}  // namespace
+
+std::unique_ptr<core::Engine> CudaDevice::open_engine(const core::Field& field, const ReductionPlan& plan,
+                                                      const isoforge_batch_options& options) {
+    return run([&] { return std::make_unique<CudaEngine>(*this, field, plan, options); });
+}
+
+}  // namespace isoforge::gpu

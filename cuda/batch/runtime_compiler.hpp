@@ -1,0 +1,25 @@
+// Compiles the headers of device/ at run time. NVRTC is loaded on first use, so nothing else needs it.
+#pragma once
+
+#include <span>
+#include <string>
+
+namespace isoforge::gpu {
+
+struct CompiledKernel {
+    std::string ptx;
+    std::string symbol;
+};
+
+// `name` is an instance of a template in device/kernels.cuh. Throws isoforge::Error.
+[[nodiscard]] CompiledKernel compile_kernel(const std::string& name);
+
+struct Source {
+    const char* path;
+    const char* text;
+};
+
+// The build writes this, from embedded_sources.cpp.in.
+[[nodiscard]] std::span<const Source> embedded_sources();
+
+}  // namespace isoforge::gpu

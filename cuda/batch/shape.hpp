@@ -1,0 +1,28 @@
+// What a kernel compiled for one prime knows about it, and when compiling one is worth the wait.
+#pragma once
+
+#include <string>
+
+#include "host/field/reduction_plan.hpp"
+
+namespace isoforge::gpu {
+
+// The products kernel for the plan's shape, as a C++ expression. The plan has words of 32 bits, and at most
+// max_thread_words of them. Primes of one shape share a kernel, since p itself is an argument.
+[[nodiscard]] std::string shaped_kernel_name(const ReductionPlan& plan, unsigned degree);
+
+// Adds up the time that a shaped kernel would have saved so far. Compiling once that equals the compile time
+// never costs more than twice the best choice in hindsight.
+class CompileLedger {
+public:
+    CompileLedger(const ReductionPlan& plan, unsigned degree, int multiprocessors);
+
+    // Records so many field products, and says whether the savings now repay the compile.
+    [[nodiscard]] bool repaid_by(double products);
+
+private:
+    double saving_;  // seconds a product
+    double debt_;    // seconds
+};
+
+}  // namespace isoforge::gpu

@@ -2,7 +2,7 @@
 
 #include "tools/cli/support/backend.hpp"
 #include "tools/cli/support/command.hpp"
-#include "tools/cli/support/job_fields.hpp"
+#include "tools/cli/support/gpu_field_jobs.hpp"
 
 namespace isoforge::cli {
 namespace {
@@ -83,8 +83,9 @@ public:
     }
 
     int run(Format /*format*/) override {
-        if (backend_ == Backend::cuda) throw InputError("field jobs run on the CPU: use --backend cpu");
-        return jobs_.run([this](const Job& job) { return solve(job); });
+        const auto on_host = [this](const Job& job) { return solve(job); };
+        const auto gpus = choose_gpus(backend_);
+        return gpus.empty() ? jobs_.run(on_host) : run_field_jobs_on_gpus(jobs_, fields_, gpus, on_host);
     }
 
 private:

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "bench/batch/series.hpp"
+
+namespace isoforge::bench::bulk {
+
+// An SVG document with a panel for each comparison: rate against batch size, on logarithmic axes.
+std::string plot(const std::vector<Comparison>& comparisons);
+
+}  // namespace isoforge::bench::bulk

@@ -14,7 +14,8 @@ isoforge_add_test(emit-nvcc-checks SOURCES nvcc_checks.cpp LIBRARIES isoforge_em
 target_compile_definitions(test-emit-nvcc-checks PRIVATE
   ISOFORGE_NVCC="${CMAKE_CUDA_COMPILER}" ISOFORGE_CUDA_RPATH="-rpath=${CUDAToolkit_LIBRARY_DIR}")
 
-isoforge_add_test(emit-cuda SOURCES cuda.cpp LIBRARIES isoforge_emit_checks isoforge_cuda_runtime GPU)
+isoforge_add_test(emit-cuda
+  SOURCES batch_layout.cpp cuda.cpp LIBRARIES isoforge_emit_checks isoforge_cuda_static GPU)
 # Two wide steps; narrow steps with words 0 and 1 and no spare bit; a general reduction.
 foreach(prime IN ITEMS zero-word-765 2^256-2^224+2^192+2^96-1 2^255-19)
   string(MAKE_C_IDENTIFIER emitted-${prime} name)

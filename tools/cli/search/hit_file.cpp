@@ -168,7 +168,8 @@ bool read_row(std::FILE* file, std::string& row) {
             throw InputError("it is longer than {} characters", Expression::max_length);
         row += static_cast<char>(c);
     }
-    if (c == '\r' && (c = std::getc(file)) != '\n') std::ungetc(c, file);
+    if (c != '\r') return true;
+    if (const int next = std::getc(file); next != '\n') std::ungetc(next, file);
     return true;
 }
 

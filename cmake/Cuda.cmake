@@ -4,9 +4,9 @@ if(NOT ISOFORGE_CUDA)
   return()
 endif()
 
-find_package(CUDAToolkit 12 QUIET)
+find_package(CUDAToolkit 12.8 QUIET) # for the runtime's loading of NVRTC's output
 if(NOT CUDAToolkit_FOUND OR NOT CUDAToolkit_NVCC_EXECUTABLE)
-  message(NOTICE "isoforge: no nvcc of CUDA 12 or later, so building for the CPU only")
+  message(NOTICE "isoforge: no nvcc of CUDA 12.8 or later, so building for the CPU only")
   return()
 endif()
 

@@ -30,8 +30,8 @@ std::vector<Relation> relations(std::span<const std::uint32_t> primes, unsigned 
         const auto has_bit = [bit](const Relation& row) { return (row.product >> bit & 1) != 0; };
         const auto found = std::ranges::find_if(rows, has_bit);
         if (found == rows.end()) continue;
-        const Relation pivot =
-            *found;  // NOLINT(performance-unnecessary-copy-initialization): its row changes
+        // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): the loop changes its row
+        const Relation pivot = *found;
         for (Relation& row : rows) {
             if (!has_bit(row)) continue;
             row.product *= pivot.product;

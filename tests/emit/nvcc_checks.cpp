@@ -91,7 +91,7 @@ TEST_CASE("A product on sm_90 is little more than its word products", "[instruct
         std::puts("skipped: this needs cuobjdump and nvdisasm on PATH");
         std::exit(skipped);
     }
-    for (const char* prime : {"zero-word-765", "2^391*19^88-1", "sike-p751"}) {
+    for (const char* prime : {"zero-word-765", "zero64-761", "unit64-762", "2^391*19^88-1", "sike-p751"}) {
         const ReductionPlan plan = plan_reduction(limbs_of(parse_prime(prime)), 32);
         const Instructions once = count_instructions(prime, 1);
         const Instructions twice = count_instructions(prime, 2);

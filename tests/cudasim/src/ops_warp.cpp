@@ -22,14 +22,9 @@ void shuffle(Exchange& x) {
         x.predicate[l] = Mode == Up ? j >= bound : j <= bound;
         from[l] = x.predicate[l] ? j : l;
     }
-    using Eight = u32 __attribute__((vector_size(32)));
-    auto *a = (const Eight*)x.a, *index = (const Eight*)from;
-    for (int i = 0; i < 4; ++i)
-        ((Eight*)x.result)[i] =
-            index[i] & 16 ? __builtin_shuffle(a[2], a[3], index[i]) : __builtin_shuffle(a[0], a[1], index[i]);
 #pragma GCC ivdep
     for (int l = 0; l < 32; ++l)  // a lane that takes no part gives an undefined value
-        x.result[l] = (x.members[l] & x.lanes) >> from[l] & 1 ? x.result[l] : kGarbageWord;
+        x.result[l] = (x.members[l] & x.lanes) >> from[l] & 1 ? x.a[from[l] & 31] : kGarbageWord;
 }
 
 enum Vote { All, Any, Uniform, Ballot };

@@ -99,19 +99,19 @@ void invert_modulo(Limb* r, const Limb* a, std::span<const Limb> p) {
     std::fill_n(e, n, 0);
     e[0] = 1;
 
-    // The multiple of p that makes x d + y e divisible by 2^62. It first lifts a negative d or e by p, and
+    // The multiple of p that makes x u + y v divisible by 2^62. It first lifts a negative u or v by p, and
     // then only subtracts, so that both stay in (-2p, p).
     const Limb inverse = invert_limb(p[0]);
-    const auto multiple = [&, d = d, e = e](Limb x, Limb y) {
-        const Limb lift = (x & mask_of_sign(d[n - 1])) + (y & mask_of_sign(e[n - 1]));
-        return lift - ((inverse * (x * d[0] + y * e[0]) + lift) & digit_mask);
+    const auto multiple = [&](const Limb* u, const Limb* v, Limb x, Limb y) {
+        const Limb lift = (x & mask_of_sign(u[n - 1])) + (y & mask_of_sign(v[n - 1]));
+        return lift - ((inverse * (x * u[0] + y * v[0]) + lift) & digit_mask);
     };
 
     const std::size_t steps = (49 * bit_length_vartime(p) + 80) / 17;  // their Theorem 11.2
     Limb delta = 1;
     for (std::size_t done = 0; done < steps; done += digit_bits) {
         const Transition t = division_steps(delta, f[0], g[0]);
-        apply(t, d, e, {modulus, n}, multiple(t.u, t.v), multiple(t.q, t.r));
+        apply(t, d, e, {modulus, n}, multiple(d, e, t.u, t.v), multiple(d, e, t.q, t.r));
         apply(t, f, g, {modulus, n}, 0, 0);
     }
     lift_and_negate(d, {modulus, n}, mask_of_sign(f[n - 1]));

@@ -11,6 +11,7 @@ namespace isoforge::hunt {
 struct Hit {
     Integer m;
     Integer family;  // m, or the hit that m is a small multiple of
+    std::uint64_t round;
 
     bool operator==(const Hit&) const = default;
 };

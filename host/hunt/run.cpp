@@ -67,7 +67,8 @@ public:
 private:
     void work(Hunter& hunter) {
         std::unique_lock lock(mutex_);
-        for (std::uint64_t rounds = 1; !is_over();) {
+        for (std::uint64_t rounds = 1; !is_over() && next_round_ < last_round_;) {
+            rounds = std::min(rounds, last_round_ - next_round_);
             const std::uint64_t first = std::exchange(next_round_, next_round_ + rounds);
             lock.unlock();
             const double start = omp_get_wtime();
@@ -103,7 +104,8 @@ private:
             const Batch batch = std::move(waiting_.extract(reported_rounds_).mapped());
             reported_rounds_ += batch.rounds;
             tally_.tries += batch.rounds * tries_a_round;
-            for (std::size_t i = 0; i < batch.hits.size() && tally_.hits < limits_.hits; ++i)
+            for (std::size_t i = 0; i < batch.hits.size() && tally_.hits < limits_.hits && !only_repeats_;
+                 ++i)
                 report(batch.hits[i], batch.wanted[i]);
             tally_.seconds = omp_get_wtime() - start_;
             listener_.on_progress(tally_);
@@ -114,8 +116,10 @@ private:
         if (families_.insert(hit.family)) {
             ++tally_.families;
             repeats_ = 0;
+            last_fresh_round_ = hit.round;
         } else {
-            ++repeats_;
+            // One round may repeat a family thousands of times, so the rounds count too.
+            only_repeats_ = ++repeats_ > 1000 && hit.round > 1000 + 3 * last_fresh_round_;
         }
         if (!wanted || !seen_.insert(hit.m)) return;
         ++tally_.hits;
@@ -128,10 +132,9 @@ private:
 
     bool is_cut_short() const { return stop_ || omp_get_wtime() - start_ >= limits_.seconds; }
 
+    // Apart from the clock and the signal, nothing here depends on how the rounds were batched.
     bool is_over() {
-        // When nothing but repeats has come for this long, or every number has had many tries, what the
-        // sampling can reach has been found.
-        const bool is_dry = repeats_ > 1000 + 20 * tally_.families || tally_.tries > 1000 * candidates_;
+        const bool is_dry = only_repeats_ || reported_rounds_ == last_round_;
         if (!ending_ && tally_.hits >= limits_.hits) ending_ = Ending::enough_hits;
         if (!ending_ && is_cut_short()) ending_ = stop_ ? Ending::stopped : Ending::out_of_time;
         if (!ending_ && is_dry) ending_ = Ending::run_dry;
@@ -143,12 +146,15 @@ private:
     const Limits limits_;
     const std::atomic<bool>& stop_;
     const Listener& listener_;
-    const double candidates_ = search::Estimator(goal_.space).candidates();
+    // A space may hold no hit after all, so give up after a thousand tries for each of its numbers.
+    const std::uint64_t last_round_ = std::clamp(
+        1000 * search::Estimator(goal_.space).candidates() / hunters_.front()->tries_a_round(), 1.0, 1e18);
     const double start_ = omp_get_wtime();
 
     std::mutex mutex_;
     std::condition_variable turn_;
-    std::uint64_t next_round_ = 0, reported_rounds_ = 0, repeats_ = 0;
+    std::uint64_t next_round_ = 0, reported_rounds_ = 0, repeats_ = 0, last_fresh_round_ = 0;
+    bool only_repeats_ = false;               // for so long that what the sampling can reach has been found
     std::map<std::uint64_t, Batch> waiting_;  // by first round
     RecentNumbers seen_, families_;
     Tally tally_;

@@ -41,8 +41,9 @@ std::vector<Hit> Sampler::run(std::uint64_t first, std::uint64_t count) {
         std::vector<Suspect> suspects = probe(windows);
         std::ranges::sort(suspects);
         for (const auto [window, v, t] : suspects) {
-            confirm(bases[window / plan.tops.size()] * plan.v[v] * plan.t[t],
-                    plan.tops[window % plan.tops.size()], hits);
+            const std::size_t base = window / plan.tops.size();
+            confirm(bases[base] * plan.v[v] * plan.t[t], plan.tops[window % plan.tops.size()],
+                    first - bases.size() + base, hits);
         }
     }
     return hits;
@@ -56,7 +57,7 @@ void Sampler::append_windows(const Integer& base, std::vector<Fraction>& windows
     }
 }
 
-void Sampler::confirm(const Integer& a, unsigned top, std::vector<Hit>& hits) const {
+void Sampler::confirm(const Integer& a, unsigned top, std::uint64_t round, std::vector<Hit>& hits) const {
     const Goal& goal = plan_->goal;
     const Integer high = a >> top;
     const Integer c = gcd(a / plan_->required, high);
@@ -73,7 +74,7 @@ void Sampler::confirm(const Integer& a, unsigned top, std::vector<Hit>& hits) co
         const std::uint64_t multiplier = multipliers.extract(multipliers.begin()).value();
         const Integer m = family * multiplier;
         if (bit_length(m) > goal.space.max_bits) break;
-        if (goal.is_met_by(m)) hits.push_back({m, family});
+        if (goal.is_met_by(m)) hits.push_back({m, family, round});
         for (const std::uint32_t prime : goal.space.primes) {
             if (multiplier * prime > limit) break;
             multipliers.insert(multiplier * prime);

@@ -21,7 +21,7 @@ private:
     virtual std::vector<Suspect> probe(const std::vector<Fraction>& windows) = 0;
 
     void append_windows(const Integer& base, std::vector<Fraction>& windows) const;
-    void confirm(const Integer& a, unsigned top, std::vector<Hit>& hits) const;
+    void confirm(const Integer& a, unsigned top, std::uint64_t round, std::vector<Hit>& hits) const;
 
     std::shared_ptr<const Plan> plan_;
 };

@@ -75,7 +75,7 @@ public:
         std::vector<Hit> hits;
         for (std::uint64_t round = first; round < first + count; ++round) {
             Random random = random_stream(seed_, round);
-            for (unsigned i = 0; i < tries; ++i) confirm(lattice_->round(random_target(random)), hits);
+            for (unsigned i = 0; i < tries; ++i) confirm(lattice_->round(random_target(random)), round, hits);
         }
         return hits;
     }
@@ -102,7 +102,7 @@ private:
         return bits;
     }
 
-    void confirm(const LatticeRow& rounded, std::vector<Hit>& hits) const {
+    void confirm(const LatticeRow& rounded, std::uint64_t round, std::vector<Hit>& hits) const {
         const search::Space& space = goal_.space;
         search::Exponents exponents(space.primes.size());
         for (std::size_t j = 0; j < rounded.size(); ++j) {
@@ -110,7 +110,7 @@ private:
             exponents[lattice_->indices[j]] = rounded[j];
         }
         const Integer m = space.value(exponents);
-        if (goal_.is_met_by(m)) hits.push_back({m, m});
+        if (goal_.is_met_by(m)) hits.push_back({m, m, round});
     }
 
     Goal goal_;

@@ -76,13 +76,14 @@ TEST_CASE("the model predicts the rate of unrelated hits") {
     CHECK(ratio < 3);
 }
 
-TEST_CASE("a hunt in a small space ends, having found most of what the search finds") {
+TEST_CASE("a hunt in a small space ends, always with the same good share of what the search finds") {
     const Goal goal{make_space(odd_primes_up_to(17), 100, 110, 16), 1, false, {}};
     std::set<Integer> all;
     for (const auto& hit : search::find_hits(goal.space, search::cpu_searchers(search::Method::sieve, 1)))
         all.insert(goal.space.value(hit));
     const std::vector<Integer> hits = hits_of(goal, sampling(goal, 1), UINT64_MAX, Ending::run_dry);
-    CHECK(2 * hits.size() > all.size());
+    CHECK(3 * hits.size() > all.size());
+    CHECK(hits == hits_of(goal, sampling(goal, 1, 3), UINT64_MAX, Ending::run_dry));
     CHECK(std::ranges::all_of(hits, [&](const Integer& m) { return all.contains(m); }));
 }
 

@@ -1,8 +1,5 @@
 add_library(isoforge_hunt STATIC cpu/portable.cpp cpu/prober.cpp goal.cpp plan.cpp run.cpp sampler.cpp smooth.cpp)
-if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-  target_sources(isoforge_hunt PRIVATE cpu/avx2.cpp)
-  set_source_files_properties(cpu/avx2.cpp PROPERTIES COMPILE_OPTIONS "-mavx2;-mbmi;-mbmi2")
-endif()
+isoforge_add_avx2_kernels(isoforge_hunt)
 target_link_libraries(isoforge_hunt PUBLIC isoforge_moduli PRIVATE isoforge_options OpenMP::OpenMP_CXX)
 target_link_libraries(isoforge_internals INTERFACE isoforge_hunt)
 

@@ -92,9 +92,8 @@ private:
         for (std::size_t i = 0; goal_.two_power && i < hits.size() && !is_cut_short(); ++i) {
             const Integer p = (hits[i].m << *goal_.two_power) - 1;
             if (!is_probable_prime(p)) continue;
-            Factors successor = factors_of(hits[i].m);
-            successor.powers.insert(successor.powers.begin(), {2, *goal_.two_power});
-            wanted[i] = moduli::prove(p, successor).primality == moduli::Primality::proved;
+            const moduli::Shape shape(*goal_.two_power, factors_of(hits[i].m), goal_.space.word_bits);
+            wanted[i] = moduli::prove(p, shape.successor()).primality == moduli::Primality::proved;
         }
         return wanted;
     }

@@ -23,10 +23,15 @@ endif()
 # Everything that the two programs link. Each layer adds itself.
 add_library(isoforge_internals INTERFACE)
 
+# The Python extension links these layers. Hidden names keep their calls direct.
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 add_subdirectory(host)
 if(ISOFORGE_HAS_CUDA)
   add_subdirectory(cuda)
 endif()
+unset(CMAKE_POSITION_INDEPENDENT_CODE)
+unset(CMAKE_CXX_VISIBILITY_PRESET)
 if(ISOFORGE_PROGRAMS)
   add_subdirectory(tools/cli)
   add_subdirectory(bench)

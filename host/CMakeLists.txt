@@ -36,7 +36,7 @@ endfunction()
 # One folder a layer. A layer uses only those before it.
 set(layers integer field batch poly curve isogeny strategy protocols)
 if(ISOFORGE_PROGRAMS)
-  list(APPEND layers number pmns research schedule_io search moduli hunt emit)
+  list(APPEND layers plugin number pmns research schedule_io search moduli hunt emit)
 endif()
 foreach(layer IN LISTS layers)
   add_subdirectory(${layer})

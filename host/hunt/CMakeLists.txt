@@ -1,11 +1,11 @@
-add_library(isoforge_hunt STATIC cpu/portable.cpp cpu/prober.cpp goal.cpp plan.cpp run.cpp sampler.cpp smooth.cpp)
+add_library(isoforge_hunt STATIC
+  cpu/portable.cpp cpu/prober.cpp goal.cpp plan.cpp run.cpp sampler.cpp smooth.cpp unit_word.cpp)
 isoforge_add_avx2_kernels(isoforge_hunt)
-target_link_libraries(isoforge_hunt PUBLIC isoforge_moduli PRIVATE isoforge_options OpenMP::OpenMP_CXX)
+target_link_libraries(isoforge_hunt PUBLIC isoforge_moduli PRIVATE isoforge_options isoforge_plugin OpenMP::OpenMP_CXX)
 target_link_libraries(isoforge_internals INTERFACE isoforge_hunt)
 
-pkg_check_modules(FPLLL IMPORTED_TARGET GLOBAL fplll)
+pkg_check_modules(FPLLL QUIET IMPORTED_TARGET fplll)
 if(FPLLL_FOUND)
-  target_sources(isoforge_hunt PRIVATE lattice.cpp unit_word.cpp)
-  target_link_libraries(isoforge_hunt PRIVATE PkgConfig::FPLLL)
-  target_compile_definitions(isoforge_hunt PUBLIC ISOFORGE_HAS_FPLLL)
+  isoforge_add_plugin(fplll SOURCES lattice.cpp LIBRARIES PkgConfig::FPLLL PkgConfig::GMP)
+  target_compile_definitions(isoforge_hunt PUBLIC ISOFORGE_HAS_FPLLL) # for the tests and the benchmark
 endif()

@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 #include <stdexcept>
 
 #include "host/number/integer.hpp"
@@ -43,7 +42,8 @@ std::vector<Relation> relations(std::span<const std::uint32_t> primes, unsigned 
 
 }  // namespace
 
-std::vector<LatticeRow> unit_word_basis(std::span<const std::uint32_t> primes, unsigned word_bits) {
+void isoforge_unit_word_basis(std::vector<LatticeRow>& basis, std::span<const std::uint32_t> primes,
+                              unsigned word_bits) {
     const int n = static_cast<int>(primes.size());
     std::vector<long> weights(n);
     std::ranges::transform(primes, weights.begin(),
@@ -64,17 +64,10 @@ std::vector<LatticeRow> unit_word_basis(std::span<const std::uint32_t> primes, u
                                       fplll::RED_SUCCESS);
     if (failed) throw std::runtime_error("fplll could not reduce the lattice of exponents");
 
-    std::vector<LatticeRow> basis(n, LatticeRow(n));
+    basis.assign(n, LatticeRow(n));
     for (int i = 0; i < n; ++i) {
         for (int j = 0; j < n; ++j) basis[i][j] = std::lround(matrix[i][j].get_d() / weights[j]);
     }
-    return basis;
-}
-
-std::vector<double> embed(std::span<const double> bits) {
-    std::vector<double> point(bits.begin(), bits.end());
-    point.push_back(std::accumulate(bits.begin(), bits.end(), 0.0));
-    return point;
 }
 
 }  // namespace isoforge::hunt

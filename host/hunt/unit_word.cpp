@@ -18,6 +18,24 @@ void subtract(Point& a, double times, const Point& b) {
     for (std::size_t i = 0; i < a.size(); ++i) a[i] -= times * b[i];
 }
 
+// The bits that each prime contributes, and then their sum.
+Point embed(Point bits) {
+    bits.push_back(std::accumulate(bits.begin(), bits.end(), 0.0));
+    return bits;
+}
+
+std::vector<LatticeRow> unit_word_basis(std::span<const std::uint32_t> primes, unsigned word_bits) try {
+    std::vector<LatticeRow> basis;
+    plugin_function<decltype(isoforge_unit_word_basis)>("fplll", "isoforge_unit_word_basis")(basis, primes,
+                                                                                             word_bits);
+    return basis;
+} catch (const MissingPlugin& reason) {
+    throw MissingPlugin(
+        std::string("a hunt for unit words needs fplll: install it (Debian and Ubuntu: libfplll-dev), and "
+                    "build again if this isoforge was built without it. The loader says: ") +
+        reason.what());
+}
+
 class Lattice {
 public:
     explicit Lattice(const search::Space& space) {

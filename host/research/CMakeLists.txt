@@ -1,15 +1,9 @@
-option(ISOFORGE_ILP "Build the ilp planner if the CBC solver is there" ON)
-
-add_library(isoforge_research STATIC exact.cpp genetic.cpp ilp.cpp learning.cpp)
-target_link_libraries(isoforge_research PUBLIC isoforge_static PRIVATE isoforge_options OpenMP::OpenMP_CXX fmt::fmt)
+add_library(isoforge_research STATIC exact.cpp genetic.cpp ilp.cpp learning.cpp solver.cpp)
+target_link_libraries(isoforge_research
+  PUBLIC isoforge_static PRIVATE isoforge_options isoforge_plugin OpenMP::OpenMP_CXX fmt::fmt)
 target_link_libraries(isoforge_internals INTERFACE isoforge_research)
 
-if(ISOFORGE_ILP)
-  pkg_check_modules(CBC QUIET IMPORTED_TARGET cbc)
-endif()
-if(ISOFORGE_ILP AND CBC_FOUND)
-  target_sources(isoforge_research PRIVATE solver_cbc.cpp)
-  target_link_libraries(isoforge_research PRIVATE PkgConfig::CBC)
-else()
-  target_sources(isoforge_research PRIVATE solver_none.cpp)
+pkg_check_modules(CBC QUIET IMPORTED_TARGET cbc)
+if(CBC_FOUND)
+  isoforge_add_plugin(cbc SOURCES solver_cbc.cpp LIBRARIES PkgConfig::CBC)
 endif()

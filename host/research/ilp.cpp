@@ -20,8 +20,9 @@ constexpr int max_exact_pushed = 4;
 void require_solver() {
     if (!has_solver()) {
         throw std::runtime_error(
-            "this build has no ILP solver: install CBC (Debian and Ubuntu: coinor-libcbc-dev; "
-            "conda-forge: coin-or-cbc) and configure again with -DISOFORGE_ILP=ON");
+            "the ILP solver cannot be loaded: install CBC (Debian and Ubuntu: coinor-libcbc-dev; "
+            "conda-forge: "
+            "coin-or-cbc), and build again if this isoforge was built without it");
     }
 }
 

@@ -3,6 +3,7 @@
 
 #include <vector>
 
+#include "host/plugin/plugin.hpp"
 #include "host/strategy/effort.hpp"
 
 namespace isoforge::strategy {
@@ -31,5 +32,9 @@ bool has_solver();
 
 // Looks for the cheapest solution below `cutoff`. An iteration is a node of the search tree.
 Solution solve(const BinaryProgram& program, double cutoff, const Effort& effort);
+
+// The plug-in behind solve(). It is told which clock `effort` has, since it has its own copy of each.
+ISOFORGE_PLUGIN_ENTRY void isoforge_solve(Solution& solution, const BinaryProgram& program, double cutoff,
+                                          const Effort& effort, bool wall_clock);
 
 }  // namespace isoforge::strategy

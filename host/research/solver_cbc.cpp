@@ -53,11 +53,7 @@ bool satisfies(const std::vector<bool>& values, const BinaryProgram& program) {
     });
 }
 
-}  // namespace
-
-bool has_solver() { return true; }
-
-Solution solve(const BinaryProgram& program, double cutoff, const Effort& effort) {
+Solution run_cbc(const BinaryProgram& program, double cutoff, const Effort& effort, bool wall_clock) {
     OsiClpSolverInterface relaxation;
     relaxation.messageHandler()->setLogLevel(0);
     load(relaxation, program);
@@ -65,7 +61,6 @@ Solution solve(const BinaryProgram& program, double cutoff, const Effort& effort
     // CBC looks at the clock only between linear programs, and one of those can take minutes. So they get a
     // limit of their own, a little later. One that meets it passes for infeasible, which voids the bound.
     Effort with_grace = effort;
-    const bool wall_clock = effort.clock == wall_seconds;
     if (effort.seconds > 0) {
         with_grace.seconds = 1.05 * effort.seconds + 0.1;
         (relaxation.getModelPtr()->*(wall_clock ? &ClpModel::setMaximumWallSeconds
@@ -115,6 +110,13 @@ Solution solve(const BinaryProgram& program, double cutoff, const Effort& effort
             model.isProvenOptimal() ? model.getObjValue() : std::min(model.getBestPossibleObjValue(), cutoff);
     }
     return solution;
+}
+
+}  // namespace
+
+void isoforge_solve(Solution& solution, const BinaryProgram& program, double cutoff, const Effort& effort,
+                    bool wall_clock) {
+    solution = run_cbc(program, cutoff, effort, wall_clock);
 }
 
 }  // namespace isoforge::strategy

@@ -18,13 +18,6 @@ struct Loop {
     std::size_t spills = 0;
 };
 
-std::string output_of(const std::vector<std::string>& command) {
-    const Outcome outcome = Process(command).wait();
-    INFO(outcome.err);
-    REQUIRE(outcome.status == 0);
-    return outcome.out;
-}
-
 std::string machine_code(const ReductionPlan& plan) {
     const ScratchDirectory folder;
     write_file(folder / "kernel.ptx", gpu::compile_kernel(gpu::shaped_kernel_name(plan, 1)).ptx);
@@ -62,8 +55,7 @@ TEST_CASE("a product issues little beyond the word products that its prime needs
                                        "sike-p610", "sqisign-664", "pmns-p736", "sike-p751", "zero-word-765",
                                        "3^484+1486", "zero-word-957", "pegasis-1004", "csidh-1024");
     if (Process({"sh", "-c", "command -v ptxas && command -v cuobjdump"}).wait().status != 0) {
-        std::puts("skipped: this needs ptxas and cuobjdump on PATH");
-        std::exit(77);
+        skip("this needs ptxas and cuobjdump on PATH");
     }
     const ReductionPlan plan = plan_reduction(limbs_of(parse_prime(prime)), 32);
     const std::size_t needed = plan.words * plan.words + plan.word_products();

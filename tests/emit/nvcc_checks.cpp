@@ -1,8 +1,6 @@
 // What runs nvcc afresh: many primes, and counts of machine code.
 #include <fmt/core.h>
 
-#include <cstdlib>
-
 #include "host/field/reduction_plan.hpp"
 #include "host/number/presets.hpp"
 #include "tests/emit/oracle.hpp"
@@ -11,16 +9,6 @@
 
 namespace isoforge::test {
 namespace {
-
-constexpr int skipped = 77;
-
-std::string output_of(const Arguments& command, const std::string& input = "") {
-    const Outcome outcome = Process(command, input).wait();
-    if (outcome.status == skipped) std::exit(skipped);
-    INFO(outcome.err);
-    REQUIRE(outcome.status == 0);
-    return outcome.out;
-}
 
 // Compiles the header of a prime, followed by `source`, to the file "output".
 void compile(const ScratchDirectory& folder, const std::string& prime, const std::string& source,
@@ -88,8 +76,7 @@ TEST_CASE("The CUDA self-test builds as a program") {
 
 TEST_CASE("A product on sm_90 is little more than its word products", "[instructions]") {
     if (Process({"sh", "-c", "command -v cuobjdump && command -v nvdisasm"}).wait().status != 0) {
-        std::puts("skipped: this needs cuobjdump and nvdisasm on PATH");
-        std::exit(skipped);
+        skip("this needs cuobjdump and nvdisasm on PATH");
     }
     for (const char* prime : {"zero-word-765", "zero64-761", "unit64-762", "2^391*19^88-1", "sike-p751"}) {
         const ReductionPlan plan = plan_reduction(limbs_of(parse_prime(prime)), 32);

@@ -8,17 +8,20 @@
 
 namespace isoforge::test {
 
+void skip(const std::string& reason) {
+    std::cout << "skipped: " << reason << '\n' << std::flush;
+    std::_Exit(skipped);
+}
+
 std::filesystem::path source_path(const std::string& relative) {
     const char* moved = std::getenv("ISOFORGE_SOURCE_DIR");
     return std::filesystem::path(moved != nullptr ? moved : ISOFORGE_SOURCE_DIR) / relative;
 }
 
 std::filesystem::path shared_path(const std::string& relative) {
-    constexpr int skipped = 77;
     auto path = source_path("../shared/" + relative);
     if (std::filesystem::exists(path)) return path;
-    std::cout << "skipped: " << path << " is not there\n" << std::flush;
-    std::_Exit(skipped);
+    skip(path.string() + " is not there");
 }
 
 std::string read_file(const std::filesystem::path& path) {

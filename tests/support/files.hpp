@@ -6,6 +6,10 @@
 
 namespace isoforge::test {
 
+// Ends the process with the status that ctest reports as a skip.
+constexpr int skipped = 77;
+[[noreturn]] void skip(const std::string& reason);
+
 // A file of the source tree, such as "tests/search/spaces.jsonl". $ISOFORGE_SOURCE_DIR moves the tree.
 std::filesystem::path source_path(const std::string& relative);
 

@@ -59,6 +59,16 @@ Outcome Process::wait() {
             read_file(streams_ / "err"), usage.ru_maxrss};
 }
 
+std::string output_of(std::vector<std::string> command, const std::string& input) {
+    const std::string program = command.at(0);
+    Outcome outcome = Process(std::move(command), input).wait();
+    if (outcome.status == skipped) skip(outcome.out);
+    if (outcome.status != 0)
+        throw std::runtime_error(program + " ended with status " + std::to_string(outcome.status) + ":\n" +
+                                 outcome.err);
+    return std::move(outcome.out);
+}
+
 std::string program_path(const std::string& name) {
     return std::filesystem::read_symlink("/proc/self/exe").replace_filename(name);
 }

@@ -34,6 +34,9 @@ private:
     pid_t id_ = 0;
 };
 
+// The standard output of a command that must succeed. Throws otherwise, with its standard error.
+std::string output_of(std::vector<std::string> command, const std::string& input = "");
+
 // A program built beside the tests: "isoforge" or "isoforge-bench".
 std::string program_path(const std::string& name);
 

@@ -10,15 +10,6 @@
 namespace isoforge::cli {
 namespace {
 
-hunt::Hunters lattice_hunters([[maybe_unused]] const hunt::Goal& goal, [[maybe_unused]] std::uint64_t seed,
-                              [[maybe_unused]] unsigned threads) {
-#ifdef ISOFORGE_HAS_FPLLL
-    return hunt::unit_word_hunters(goal, seed, threads);
-#else
-    throw std::runtime_error("--unit-word needs fplll: install libfplll-dev, and build again");
-#endif
-}
-
 hunt::Hunters device_hunters([[maybe_unused]] const std::shared_ptr<const hunt::Plan>& plan,
                              [[maybe_unused]] const std::vector<gpu::DeviceInfo>& gpus,
                              [[maybe_unused]] unsigned threads) {
@@ -34,7 +25,7 @@ hunt::Hunters device_hunters([[maybe_unused]] const std::shared_ptr<const hunt::
 
 HuntEngine make_hunt_engine(const hunt::Goal& goal, std::uint64_t seed,
                             const std::vector<gpu::DeviceInfo>& gpus, unsigned threads) {
-    if (goal.unit_word) return {lattice_hunters(goal, seed, threads), describe_backend({}, threads)};
+    if (goal.unit_word) return {hunt::unit_word_hunters(goal, seed, threads), describe_backend({}, threads)};
     const auto plan = std::make_shared<const hunt::Plan>(goal, seed);
     return {gpus.empty() ? hunt::cpu_hunters(plan, threads) : device_hunters(plan, gpus, threads),
             describe_backend(gpus, threads), plan->families_a_word};

@@ -1,4 +1,4 @@
-add_library(isoforge_moduli STATIC isogeny_cost.cpp proof.cpp ranking.cpp scan.cpp shape.cpp)
+add_library(isoforge_moduli STATIC inspection.cpp isogeny_cost.cpp proof.cpp ranking.cpp scan.cpp shape.cpp)
 target_link_libraries(isoforge_moduli
   PUBLIC isoforge_search PRIVATE isoforge_options isoforge_static OpenMP::OpenMP_CXX)
 target_link_libraries(isoforge_internals INTERFACE isoforge_moduli)

@@ -51,14 +51,14 @@ std::vector<Shape> Ranking::proved(unsigned threads) const {
 }
 
 std::vector<Shape> best_moduli(const OddParts& odd_parts, const Filters& filters, std::size_t top,
-                               unsigned threads) {
+                               unsigned threads, const std::atomic<bool>& stop) {
     Ranking ranking(filters, top);
 
     // In a scattered order the ranking fills with good primes early, however the list is sorted.
     constexpr std::size_t scatter = 2'147'483'647;  // prime, so coprime to any shorter length
 #pragma omp parallel for schedule(dynamic, 16) num_threads(threads)
     for (std::size_t i = 0; i < odd_parts.size; ++i) {
-        ranking.add(odd_parts.at(i * scatter % odd_parts.size));
+        if (!stop) ranking.add(odd_parts.at(i * scatter % odd_parts.size));
     }
     return ranking.proved(threads);
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <functional>
 #include <mutex>
 #include <optional>
@@ -53,8 +54,8 @@ struct OddParts {
     std::function<Factors(std::size_t)> at;
 };
 
-// The `top` best primes that these give, best first.
+// The `top` best primes that these give, best first. Once `stop` is raised, it skips the other values.
 std::vector<Shape> best_moduli(const OddParts& odd_parts, const Filters& filters, std::size_t top,
-                               unsigned threads);
+                               unsigned threads, const std::atomic<bool>& stop = false);
 
 }  // namespace isoforge::moduli

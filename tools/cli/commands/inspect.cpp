@@ -2,9 +2,7 @@
 
 #include <cmath>
 
-#include "host/field/reduction_plan.hpp"
-#include "host/number/presets.hpp"
-#include "host/number/primes.hpp"
+#include "host/moduli/inspection.hpp"
 #include "host/pmns/bases.hpp"
 #include "tools/cli/search/certificate_file.hpp"
 #include "tools/cli/search/report.hpp"
@@ -28,12 +26,6 @@ std::size_t general_products(const moduli::Shape& shape) {
     return words * words + words;
 }
 
-const char* primality_text(moduli::Primality primality) {
-    if (primality == moduli::Primality::proved) return "prime, proved by the N+1 test";
-    if (primality == moduli::Primality::composite) return "composite";
-    return "a probable prime (Baillie-PSW); too little of p + 1 is factored for a proof";
-}
-
 void print_json(const Findings& findings) {
     Json object = to_json(findings.shape);
     object["hex"] = to_hex(findings.p);
@@ -55,7 +47,7 @@ void print_text(const Findings& findings) {
     row("p", shape.expression());
     row("", to_hex(findings.p));
     row("length", fmt::format("{} bits; m has {}", shape.bits, bit_length(shape.m.value())));
-    row("primality", primality_text(shape.primality));
+    row("primality", describe(shape.primality));
 
     for (const unsigned word_bits : {8U, 16U, 32U, 64U}) {
         if (word_bits < 32 && word_bits != shape.word_bits) continue;
@@ -87,25 +79,15 @@ public:
     }
 
     int run(Format format) override {
-        const Integer p = parse_prime(text_);
-        if (p < 3 || p % 2 == 0)
-            throw InputError("{} is {}; a modulus is an odd prime", excerpt(text_),
-                             p < 3 ? "below 3" : "even");
-        if (bit_length(p) > max_modulus_bits) {
-            throw InputError("{} has {} bits, and a modulus at most {}", excerpt(text_), bit_length(p),
-                             max_modulus_bits);
-        }
-        Findings findings{p, moduli::Shape::of(p, word_bits_), {}};
-        const moduli::Proof proof = is_probable_prime(p) ? moduli::prove(p, findings.shape.successor())
-                                                         : moduli::Proof{moduli::Primality::composite, {}};
-        findings.shape.primality = proof.primality;
+        const auto [shape, certificate] = moduli::inspect(text_, word_bits_);
+        Findings findings{shape.p(), shape, {}};
         if (certificate_path_) {
-            if (!proof.certificate)
+            if (!certificate)
                 throw InputError("there is no certificate: {} is {}", excerpt(text_),
-                                 primality_text(proof.primality));
-            write_certificate(*certificate_path_, *proof.certificate);
+                                 describe(shape.primality));
+            write_certificate(*certificate_path_, *certificate);
         }
-        if (findings.prime()) findings.bases = find_pmns_bases(p);
+        if (findings.prime()) findings.bases = find_pmns_bases(findings.p);
         (format == Format::json ? print_json : print_text)(findings);
         return done;
     }

@@ -6,11 +6,8 @@
 #include <optional>
 #include <sstream>
 
-#include "host/research/research.hpp"
+#include "host/research/methods.hpp"
 #include "host/schedule_io/schedule_io.hpp"
-#include "host/strategy/bounds.hpp"
-#include "host/strategy/per_curve.hpp"
-#include "host/strategy/planners.hpp"
 #include "tools/cli/support/command.hpp"
 #include "tools/cli/support/progress.hpp"
 #include "tools/cli/support/signals.hpp"
@@ -19,12 +16,6 @@ namespace isoforge::cli {
 namespace {
 
 using namespace strategy;
-
-enum class Method { optimal, pcp, ccp, pcs, ilp, ga, rl, quick, best };
-const std::vector<std::pair<std::string, Method>> methods{
-    {"optimal", Method::optimal}, {"pcp", Method::pcp},     {"ccp", Method::ccp},
-    {"pcs", Method::pcs},         {"ilp", Method::ilp},     {"ga", Method::ga},
-    {"rl", Method::rl},           {"quick", Method::quick}, {"best", Method::best}};
 
 std::vector<std::string> split(std::string text, char separator) {
     std::erase(text, ' ');
@@ -87,13 +78,15 @@ public:
 
     int run(Format format) override {
         if (c_array_ && format == Format::json) throw InputError("--c-array and --json exclude each other");
-        Plan plan = load_ ? loaded() : Plan{described(), {}};
+        BoundedPlan result{load_ ? loaded() : Plan{described(), {}}, 0};
+        const Plan& plan = result.plan;
         for (const auto& file : {save_, svg_}) {
             if (file) write_file(*file, "", std::ios::app);
         }
-        if (!load_) plan = watched_search(plan.problem);
+        if (!load_) result = watched_search(plan.problem);
 
-        const Remarks remarks = remarks_on(plan);
+        const Assessment assessment = assess(result);
+        const Remarks remarks = remarks_on(assessment);
         if (save_) write_file(*save_, to_json(plan, remarks) + '\n');
         if (svg_) write_file(*svg_, to_svg(plan));
         if (c_array_) {
@@ -101,7 +94,7 @@ public:
         } else if (format == Format::json) {
             fmt::print("{}\n", to_json(plan, remarks));
         } else {
-            print_summary(plan);
+            print_summary(plan, assessment);
         }
         return StopOnSignal::exit_status();
     }
@@ -130,7 +123,9 @@ private:
 
     void declare_search(Options& options) {
         constexpr std::uint64_t largest = std::numeric_limits<std::uint64_t>::max();
-        std::vector<std::pair<std::string, std::optional<Method>>> choices(methods.begin(), methods.end());
+        std::vector<std::pair<std::string, std::optional<Method>>> choices;
+        for (const std::string_view name : method_names)
+            choices.emplace_back(name, static_cast<Method>(choices.size()));
         options.choice("--method", method_, choices, "The planner (default: best)");
         options.positive("--seconds", "T", effort_.seconds, "Time for the search");
         options.number(
@@ -173,10 +168,13 @@ private:
     Method method() const { return method_.value_or(c_array_ ? Method::pcs : Method::best); }
 
     // A signal ends the search, and the best plan so far is the result.
-    Plan watched_search(const Problem& problem) {
+    BoundedPlan watched_search(const Problem& problem) {
         const StopOnSignal stop_on_signal;
         effort_.stop = &StopOnSignal::flag();
-        auto plan = std::async(std::launch::async, [&] { return search(problem); });
+        effort_.threads = static_cast<int>(threads_);
+        const Request request{method(), keep_order_ ? Order::given : Order::free, effort_, breeding_,
+                              update_};
+        auto plan = std::async(std::launch::async, [&] { return plan_by(problem, request); });
         Progress progress;
         while (effort_.seconds > 0 && plan.wait_for(std::chrono::seconds(1)) != std::future_status::ready) {
             progress.show(std::min(progress.seconds() / effort_.seconds, 1.0), "searching");
@@ -184,52 +182,18 @@ private:
         return plan.get();
     }
 
-    Plan search(Problem problem) {
-        effort_.threads = static_cast<int>(threads_);
-        const Budget budget(effort_, 0);
-        if (!keep_order_) {
-            const int cores = std::exchange(problem.cores, method() == Method::optimal ? 1 : problem.cores);
-            problem = reordered(problem);
-            problem.cores = cores;
-        }
-        const Effort effort = budget.part(effort_.iterations);
-        switch (method()) {
-            case Method::optimal: return plan_optimal(problem);
-            case Method::pcp: return plan_pcp(problem);
-            case Method::ccp: return plan_ccp(problem, effort);
-            case Method::pcs: return plan_pcs(problem, effort);
-            case Method::ga: return plan_ga(problem, effort, breeding_);
-            case Method::rl: return plan_rl(problem, effort, update_);
-            case Method::quick: return plan_quick(problem);
-            case Method::best: return plan_best(problem, effort, keep_order_ ? Order::given : Order::free);
-            case Method::ilp: break;
-        }
-        BoundedPlan result = plan_ilp(problem, effort);
-        solver_bound_ = result.bound;
-        return std::move(result.plan);
-    }
-
-    Remarks remarks_on(const Plan& plan) {
-        bound_ = lower_bound(plan.problem);
-        if (solver_bound_ > bound_.cost * (1 + 1e-9)) bound_ = {solver_bound_, "solver"};
-        gap_ = plan.cost > bound_.cost * (1 + 1e-9) ? 1 - bound_.cost / plan.cost : 0;
-        Remarks remarks{{"lower_bound", bound_.cost}, {"lower_bound_by", bound_.reason}, {"gap", gap_}};
-
-        Problem serial = plan.problem;
-        serial.cores = 1;
-        if (PerCurveTable::fits(serial)) {
-            one_core_ = plan_optimal(serial).cost;
-            remarks.emplace_back("single_core", *one_core_);
-        }
+    Remarks remarks_on(const Assessment& assessment) const {
+        const auto& [bound, gap, one_core] = assessment;
+        Remarks remarks{{"lower_bound", bound.cost}, {"lower_bound_by", bound.reason}, {"gap", gap}};
+        if (one_core) remarks.emplace_back("single_core", *one_core);
         if (!load_) remarks.emplace_back("method", method_name());
         return remarks;
     }
 
-    std::string method_name() const {
-        return std::ranges::find(methods, method(), &std::pair<std::string, Method>::second)->first;
-    }
+    std::string method_name() const { return std::string(method_names[static_cast<std::size_t>(method())]); }
 
-    void print_summary(const Plan& plan) const {
+    void print_summary(const Plan& plan, const Assessment& assessment) const {
+        const auto& [bound, gap, one_core] = assessment;
         const auto line = [](const char* what, const std::string& text) {
             fmt::print("{:<18}{}\n", what, text);
         };
@@ -247,13 +211,13 @@ private:
              fmt::format("{} steps: {} multiplications, {} evaluations", plan.schedule.steps.size(),
                          count(Kind::mul), count(Kind::iso) + count(Kind::push)));
         line("cost", fmt::format("{:.10g}", plan.cost));
-        if (one_core_) {
-            line("one-core optimum", fmt::format("{:.10g} (speed-up {:.2f})", *one_core_,
-                                                 plan.cost > 0 ? *one_core_ / plan.cost : 1));
+        if (one_core) {
+            line("one-core optimum", fmt::format("{:.10g} (speed-up {:.2f})", *one_core,
+                                                 plan.cost > 0 ? *one_core / plan.cost : 1));
         }
         line("lower bound",
-             fmt::format("{:.10g} (by {}; {})", bound_.cost, bound_.reason,
-                         gap_ > 0 ? fmt::format("gap {:.2f}%", 100 * gap_) : "the schedule is optimal"));
+             fmt::format("{:.10g} (by {}; {})", bound.cost, bound.reason,
+                         gap > 0 ? fmt::format("gap {:.2f}%", 100 * gap) : "the schedule is optimal"));
     }
 
     std::optional<int> leaves_, cores_, pushed_;
@@ -270,11 +234,6 @@ private:
 
     std::optional<std::string> load_, save_, svg_;
     bool c_array_ = false;
-
-    double solver_bound_ = 0;
-    LowerBound bound_{};
-    double gap_ = 0;  // the share of the cost that the bound leaves open
-    std::optional<double> one_core_;
 };
 
 const Registration<StrategyCommand> registration{

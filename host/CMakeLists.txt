@@ -34,7 +34,7 @@ function(isoforge_add_layer name)
 endfunction()
 
 # One folder a layer. A layer uses only those before it.
-set(layers integer field batch poly curve isogeny strategy protocols)
+set(layers integer field batch poly curve isogeny strategy chain protocols)
 if(ISOFORGE_PROGRAMS)
   list(APPEND layers plugin number pmns research schedule_io search moduli hunt emit)
 endif()

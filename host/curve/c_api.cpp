@@ -9,7 +9,7 @@ using isoforge::Error;
 namespace {
 
 isoforge_status singular_unless(Mask is_nonsingular) {
-    return static_cast<isoforge_status>(~is_nonsingular & Limb{ISOFORGE_SINGULAR_CURVE});
+    return status_unless(is_nonsingular, ISOFORGE_SINGULAR_CURVE);
 }
 
 // A group has at most (sqrt(q) + 1)^2 points. Refusing a far larger order bounds the time of a check.

@@ -6,15 +6,7 @@
 namespace isoforge::core {
 namespace {
 
-// From (A + 2C : 4C) to (A : C).
-void to_ratio(const Field& f, Limb* a, Limb* c, const Limb* curve) {
-    f.add(a, curve, curve);
-    f.sub(a, a, curve + f.limbs());
-    f.add(a, a, a);
-    f.copy(c, curve + f.limbs());
-}
-
-// The other way, in place. Returns whether the curve is nonsingular.
+// From (A : C) to (A + 2C : 4C), in place. Returns whether the curve is nonsingular.
 Mask from_ratio(const Field& f, Limb* curve) {
     Limb* const c = curve + f.limbs();
     f.add(c, c, c);
@@ -88,6 +80,11 @@ Mask affine_x(const Field& f, Limb* x, const Limb* p) {
     return finite;
 }
 
+void make_affine(const Field& f, Limb* r, const Limb* p) {
+    affine_x(f, r, p);
+    f.copy(r + f.limbs(), f.one());
+}
+
 Mask points_equal(const Field& f, const Limb* p, const Limb* q) {
     ISOFORGE_STACK_SCRATCH(scratch, 2 * f.limbs());
     const auto [left, right] = scratch.take<2>(f.limbs());
@@ -126,6 +123,13 @@ Mask curve_through(const Field& f, Limb* curve, const Limb* p, const Limb* q, co
     return from_ratio(f, curve);
 }
 
+void to_ratio(const Field& f, Limb* a, Limb* c, const Limb* curve) {
+    f.add(a, curve, curve);
+    f.sub(a, a, curve + f.limbs());
+    f.add(a, a, a);
+    f.copy(c, curve + f.limbs());
+}
+
 void coefficient(const Field& f, Limb* a, const Limb* curve) {
     ISOFORGE_STACK_SCRATCH(scratch, point_limbs(f));
     const auto [numerator, denominator] = scratch.take<2>(f.limbs());
@@ -133,13 +137,16 @@ void coefficient(const Field& f, Limb* a, const Limb* curve) {
     affine_x(f, a, numerator);
 }
 
-// j = 256 (A^2 - 3C^2)^3 / (C^4 (A^2 - 4C^2)).
-void j_invariant(const Field& f, Limb* j, const Limb* curve) {
+void j_invariant(const Field& f, Limb* j, const Limb* curve) { j_invariant(f, j, curve, f.one()); }
+
+// j = 256 (A^2 - 3C^2)^3 / (C^4 (A^2 - 4C^2)), where the linear coefficient multiplies C^2.
+void j_invariant(const Field& f, Limb* j, const Limb* curve, const Limb* linear_coefficient) {
     ISOFORGE_STACK_SCRATCH(scratch, 4 * f.limbs());
     const auto [numerator, denominator, a, c] = scratch.take<4>(f.limbs());
     to_ratio(f, a, c, curve);
     f.sqr(a, a);
     f.sqr(c, c);
+    f.mul(c, c, linear_coefficient);
     f.mul_small(numerator, c, 3);
     f.sub(a, a, numerator);
     f.sub(denominator, a, c);

@@ -35,6 +35,8 @@ inline Mask is_infinity(const Field& f, const Limb* p) { return f.is_zero(p + f.
 
 // x = X / Z. Returns whether the point is finite; if not, x is zero.
 Mask affine_x(const Field& f, Limb* x, const Limb* p);
+// Scales a finite point or a curve to Scale::affine.
+void make_affine(const Field& f, Limb* r, const Limb* p);
 Mask points_equal(const Field& f, const Limb* p, const Limb* q);
 
 // The curve of the coefficient A. Returns whether it is nonsingular.
@@ -43,6 +45,10 @@ Mask set_curve(const Field& f, Limb* curve, const Limb* a);
 Mask curve_through(const Field& f, Limb* curve, const Limb* p, const Limb* q, const Limb* difference);
 void coefficient(const Field& f, Limb* a, const Limb* curve);
 void j_invariant(const Field& f, Limb* j, const Limb* curve);
+// The same for y^2 = x^3 + A x^2 + c x.
+void j_invariant(const Field& f, Limb* j, const Limb* curve, const Limb* linear_coefficient);
+// From (A + 2C : 4C) to (A : C).
+void to_ratio(const Field& f, Limb* a, Limb* c, const Limb* curve);
 
 // Whether y lies in the field. Points of order 1 and 2 are on the curve and on its twist.
 Mask is_on_curve(const Field& f, const Limb* p, const Limb* curve);

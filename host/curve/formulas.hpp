@@ -20,7 +20,7 @@ namespace isoforge::core {
 
 inline constexpr std::size_t formula_temporaries = 6;
 
-// Whether the second element of a curve or a difference is known to be one, which saves a product.
+// Whether the second element of a pair is known to be one, which saves a product.
 enum class Scale { projective, affine };
 
 template <class Arithmetic, class Word>
@@ -50,11 +50,12 @@ ISOFORGE_FORMULA void xdbl_edwards(const Arithmetic& f, Word* r, const Word* p, 
 template <class Arithmetic, class Word>
 ISOFORGE_FORMULA void xadd_edwards(const Arithmetic& f, Word* r, const Word* p, const Word* q,
                                    const Word* difference, Word* t,
-                                   Scale difference_scale = Scale::projective) {
+                                   Scale difference_scale = Scale::projective,
+                                   Scale q_scale = Scale::projective) {
     const std::size_t n = f.limbs();
     f.mul(t, p + n, q);
-    f.mul(t + n, p, q + n);
-    f.add_sub(r, r + n, t, t + n);
+    if (q_scale == Scale::projective) f.mul(t + n, p, q + n);
+    f.add_sub(r, r + n, t, q_scale == Scale::projective ? t + n : p);
     f.sqr(r, r);
     f.sqr(r + n, r + n);
     if (difference_scale == Scale::projective) f.mul(r, r, difference + n);
@@ -77,6 +78,39 @@ ISOFORGE_FORMULA void xadd(const Arithmetic& f, Word* r, const Word* p, const Wo
     to_edwards(f, other, q);
     to_edwards(f, r, p);
     xadd_edwards(f, r, r, other, difference, t);
+}
+
+// r = [3]P, right for every point: 7M + 5S. r may be p. Uses five temporaries.
+// With S = X + Z and D = X - Z, and the Edwards coefficients (a, d) = (A + 2C, A - 2C), it multiplies X and Z
+// by the squares of a S^4 - d D^4 -+ 2 S D (a S^2 - d D^2).
+template <class Arithmetic, class Word>
+ISOFORGE_FORMULA void xtpl(const Arithmetic& f, Word* r, const Word* p, const Word* curve, Word* t,
+                           Scale curve_scale = Scale::projective) {
+    const std::size_t n = f.limbs();
+    Word* const s = t;
+    Word* const d = t + n;
+    Word* const cross = t + 2 * n;
+    Word* const part = t + 3 * n;
+    Word* const quadric = t + 4 * n;
+    to_edwards(f, s, p);
+    f.sqr(s, s);
+    f.sqr(d, d);
+    f.add(cross, p, p);
+    f.sqr(cross, cross);
+    f.add_sub(quadric, part, s, d);
+    f.sub(cross, cross, quadric);
+    f.mul(part, part, curve);
+    if (curve_scale == Scale::projective) f.mul(quadric, d, curve + n);
+    f.add(quadric, curve_scale == Scale::projective ? quadric : d, part);
+    f.mul(s, s, part);
+    f.mul(d, d, quadric);
+    f.mul(cross, cross, quadric);
+    f.add(s, s, d);
+    f.add_sub(d, s, s, cross);
+    f.sqr(s, s);
+    f.sqr(d, d);
+    f.mul(r, p, s);
+    f.mul(r + n, p + n, d);
 }
 
 // (P, Q) = ([2]P, P + Q): the step of a ladder. 8M + 4S.

@@ -21,8 +21,7 @@ Scale prepare(const Field& f, Limb* r, const Limb* p, std::size_t bits) {
         copy_point(f, r, p);
         return Scale::projective;
     }
-    affine_x(f, r, p);
-    f.copy(r + f.limbs(), f.one());
+    make_affine(f, r, p);
     return Scale::affine;
 }
 

@@ -45,11 +45,29 @@ const char* isoforge_status_message(isoforge_status status) {
         case ISOFORGE_DEGREE_TOO_LARGE:
             return "a prime degree is past the limit of 2^26, or of 2^20 for the method velu";
 
+        case ISOFORGE_CHAIN_TOO_LONG:
+            return "the chain is past the limit of 4096 steps, or past that of its planner";
+        case ISOFORGE_WRONG_SCHEDULE: return "the schedule is for another chain: its steps or degrees differ";
+        case ISOFORGE_INVALID_SCHEDULE:
+            return "the schedule is not valid: an operation is missing, repeated, or ahead of its operands";
+        case ISOFORGE_INVALID_COSTS: return "the costs must be positive and finite, and cover every degree";
+        case ISOFORGE_WRONG_START:
+            return "the chain was created to start otherwise: from a kernel, a basis or a fixed basis";
+        case ISOFORGE_NO_MONTGOMERY_MODEL: return "the codomain has no Montgomery model over this field";
+
         case ISOFORGE_NO_RANDOMNESS: return "the system's random generator failed";
         case ISOFORGE_NOT_A_CSIDH_PRIME:
             return "CSIDH needs Fp, where p + 1 is 4 times a product of distinct odd primes below 2^20";
         case ISOFORGE_NOT_SUPERSINGULAR: return "the public key is not a supersingular curve";
         case ISOFORGE_EXPONENT_OUT_OF_RANGE: return "an exponent of the secret key is past its bound";
+        case ISOFORGE_NOT_A_SIDH_PRIME:
+            return "SIDH needs Fp2, where 4 and an odd prime below 2^16 divide p + 1";
+        case ISOFORGE_NOT_AN_ESIDH_PRIME:
+            return "eSIDH needs Fp2, where 4 and two odd primes below 2^16 divide p + 1";
+        case ISOFORGE_NOT_A_SIKE_PRIME: return "SIKE needs Fp2 over one of p434, p503, p610 and p751";
+        case ISOFORGE_INVALID_PUBLIC_KEY:
+            return "the points of the public key are not a basis of the right order on a curve";
+        case ISOFORGE_SECRET_OUT_OF_RANGE: return "a scalar of the secret key has too many bits";
     }
     return "unknown status";
 }

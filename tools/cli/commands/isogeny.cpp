@@ -1,8 +1,11 @@
-#include "host/isogeny/isogeny.hpp"
+#include <fmt/format.h>
 
 #include <isoforge/error.hpp>
 
-#include "host/curve/curve.hpp"
+#include "host/chain/chain.hpp"
+#include "host/chain/factors.hpp"
+#include "host/research/methods.hpp"
+#include "host/schedule_io/schedule_io.hpp"
 #include "tools/cli/support/command.hpp"
 #include "tools/cli/support/job_fields.hpp"
 
@@ -12,6 +15,9 @@ namespace {
 using core::Field;
 using core::Limb;
 using Limbs = std::vector<Limb>;
+
+// Keeps the memory flat on a stream of ever new degrees.
+constexpr std::size_t max_cached_chains = 8;
 
 void append_point(Limbs& points, const Field& f, const Json& x, const std::string& name) {
     points.resize(points.size() + core::point_limbs(f));
@@ -40,13 +46,29 @@ Json write_points(const Field& f, const Limbs& points) {
     return list;
 }
 
-std::uint32_t read_degree(const Job& job) {
+Json write_answer(const core::Chain& chain, const Limbs& images) {
+    const Field& f = chain.field();
+    Limbs value(f.limbs());
+    Json answer;
+    chain.j_invariant(value.data());
+    answer["j"] = write_element(f, value.data());
+    core::coefficient(f, value.data(), chain.codomain());
+    answer["A"] = write_element(f, value.data());
+    if (chain.is_montgomery() == 0) answer["c"] = write_element(f, chain.linear_coefficient());
+    answer["images"] = write_points(f, images);
+    return answer;
+}
+
+std::vector<core::PrimePower> read_degree(const Field& f, const Job& job) {
     const Integer degree = job.integer("degree");
-    if (degree < 1) throw InputError("degree: {} is not positive", excerpt(job.text("degree")));
-    if (degree > ISOFORGE_MAX_DEGREE) throw Error(ISOFORGE_DEGREE_TOO_LARGE);
-    const auto small = static_cast<std::uint32_t>(degree.get_ui());
-    if (small == 2 || !core::is_small_prime(small)) throw Error(ISOFORGE_INVALID_DEGREE);
-    return small;
+    const std::string text = excerpt(job.text("degree"));
+    if (degree < 2) throw InputError("degree: {} is less than 2", text);
+    if (bit_length(degree) > f.degree() * f.modulus_bits() + 1) {
+        throw InputError("degree: {} is past the limit for the order of a point over this field", text);
+    }
+    core::Factorisation found = core::factor_vartime(limbs_of(degree));
+    if (!found.is_complete) throw InputError("degree: {} has a prime factor past the limit of 2^26", text);
+    return std::move(found.factors);
 }
 
 class IsogenyCommand : public Command {
@@ -56,7 +78,7 @@ public:
                                 {"ext", "1 for Fp (the default), 2 for Fp2"},
                                 {"A", "the coefficient of y^2 = x^3 + A x^2 + x"},
                                 {"kernel", "the x of the kernel's generator"},
-                                {"degree", "the order of that point"},
+                                {"degree", "the order of that point: any smooth number, factored or not"},
                                 {"push", "a list of the x to push; in Fp2, [[REAL,IMAGINARY],...]"}});
         fields_.declare(options);
         options.choice("--method", options_.method,
@@ -64,6 +86,13 @@ public:
                         {"velu", ISOFORGE_METHOD_VELU},
                         {"sqrt-velu", ISOFORGE_METHOD_SQRT_VELU}},
                        "auto takes the faster for each degree, and only the threads that pay");
+        options.add(
+            "--strategy", "NAME|FILE",
+            "A method of `isoforge strategy`, which plans for all the threads, or a schedule that it saved "
+            "(default: quick, for as many threads as there are cores)",
+            [this](const std::string& value) { read_strategy(value); }, Options::optional);
+        options.number("--iterations", request_.effort.iterations, 1, UINT32_MAX,
+                       "The effort of that method, as in `isoforge strategy`");
         options.threads(options_.threads);
     }
 
@@ -72,44 +101,70 @@ public:
     }
 
 private:
+    struct CachedChain {
+        std::shared_ptr<const Field> field;
+        std::unique_ptr<core::Chain> chain;
+    };
+
+    void read_strategy(const std::string& value) {
+        std::string name = value;
+        for (char& c : name) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+        const auto& names = strategy::method_names;
+        if (const auto found = std::ranges::find(names, name); found != names.end()) {
+            request_.method = static_cast<strategy::Method>(found - names.begin());
+            options_.planner = [this](const strategy::Problem& problem) { return plan(problem); };
+        } else if (std::filesystem::exists(value)) {
+            options_.plan = &saved_plan_.emplace(strategy::load_plan(value));
+        } else {
+            throw InputError("{} is neither a file nor one of {}", excerpt(value), fmt::join(names, ", "));
+        }
+    }
+
+    strategy::Plan plan(strategy::Problem problem) const {
+        const bool takes_lanes =
+            request_.method != strategy::Method::ilp && request_.method != strategy::Method::rl;
+        if (!takes_lanes) problem.lanes = {1.0};
+        return plan_by(std::move(problem), request_).plan;
+    }
+
+    core::Chain& chain_for(const std::shared_ptr<const Field>& field, const Job& job, std::size_t points) {
+        const std::tuple key(field.get(), job.text("degree"), points);
+        if (const auto found = chains_.find(key); found != chains_.end()) return *found->second.chain;
+        if (chains_.size() == max_cached_chains) chains_.clear();
+        options_.points = points;
+        auto chain = std::make_unique<core::Chain>(*field, read_degree(*field, job), options_);
+        return *(chains_[key] = {field, std::move(chain)}).chain;
+    }
+
     Json solve(const Job& job) {
         const auto field = fields_.field_of(job);
         const Field& f = *field;
-        Limbs value = read_element(f, job.at("A"), "A");
+        const Limbs a = read_element(f, job.at("A"), "A");
         Limbs kernel;
         append_point(kernel, f, job.at("kernel"), "kernel");
         Limbs points = read_pushed(f, job);
         const std::size_t count = points.size() / core::point_limbs(f);
-
         Limbs curve(core::point_limbs(f));
-        if (core::set_curve(f, curve.data(), value.data()) == 0) throw Error(ISOFORGE_SINGULAR_CURVE);
-        const core::PrimePower order{read_degree(job), 1};
-        if (!core::has_order_vartime(f, kernel.data(), {&order, 1}, curve.data())) {
+        if (core::set_curve(f, curve.data(), a.data()) == 0) throw Error(ISOFORGE_SINGULAR_CURVE);
+
+        core::Chain& chain = chain_for(field, job, count);
+        if (chain.walk(points.data(), points.data(), count, kernel.data(), curve.data()) == 0) {
             throw InputError("kernel: its order is not the degree, {}", excerpt(job.text("degree")));
         }
-
-        options_.points = static_cast<unsigned>(count);
-        core::Isogeny isogeny(f, order.prime, options_);
-        isogeny.set_kernel(kernel.data(), curve.data());
-        isogeny.codomain(curve.data());
-        isogeny.evaluate(points.data(), points.data(), count);
-
-        Json answer;
-        core::j_invariant(f, value.data(), curve.data());
-        answer["j"] = write_element(f, value.data());
-        core::coefficient(f, value.data(), curve.data());
-        answer["A"] = write_element(f, value.data());
-        answer["images"] = write_points(f, points);
-        return answer;
+        return write_answer(chain, points);
     }
 
     JobRunner jobs_;
     FieldCache fields_;
-    core::IsogenyOptions options_;
+    core::ChainOptions options_;
+    strategy::Request request_{.order = strategy::Order::given};
+    std::optional<strategy::Plan> saved_plan_;
+    std::map<std::tuple<const Field*, std::string, std::size_t>, CachedChain> chains_;
 };
 
 const Registration<IsogenyCommand> registration(
-    "isogeny", "Compute an isogeny from its kernel, and push points: one JSON line for each job",
+    "isogeny",
+    "Compute an isogeny of smooth degree from its kernel, and push points: one JSON line for each job",
     "isoforge isogeny --p 419 --A 0x127 --kernel 0xf0 --degree 3 --push 0x1a0,0x14d");
 
 }  // namespace

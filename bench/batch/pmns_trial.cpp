@@ -29,7 +29,8 @@ public:
           a_(upload(work.a(Workload::period))),
           b_(upload(work.b(Workload::period))),
           r_(a_.size()),
-          job_{{}, r_.data(), a_.data(), tiles_, 1, 1, {{0, links, b_.data()}}} {
+          job_{{},     r_.data(), a_.data(),
+               tiles_, 1,         {{b_.data(), core::Action::multiply, core::matching_element, links}}} {
         const Integer constants[] = {basis.g, basis.g / basis.e, basis.g * basis.g / basis.e};
         for (int i = 0; i < 3 * pmns_words; ++i)
             job_.modulus.words[i] = word_of(constants[i / pmns_words], i % pmns_words);
@@ -110,7 +111,7 @@ private:
     gpu::DeviceBuffer<Word> a_;
     gpu::DeviceBuffer<Word> b_;
     gpu::DeviceBuffer<Word> r_;
-    gpu::ProductArguments job_;
+    gpu::Program job_;
 };
 
 }  // namespace

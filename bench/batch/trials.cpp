@@ -96,10 +96,11 @@ Trial transfer_trial(const Workload& work, const std::vector<core::Batch*>& batc
 
 Trial chain_trial(const Workload& work, core::Batch& batch, std::size_t elements, unsigned links) {
     const auto on = std::make_shared<Residents>(work, batch, elements);
-    const core::Step step = work.is_binary() ? core::Step{0, links, on->b.tiles().data()} : core::Step{links};
+    const core::Step step{on->b.tiles().data(),
+                          work.is_binary() ? core::Action::multiply : core::Action::square,
+                          core::matching_element, links};
     const auto run = [&batch, on, step] {
-        batch.engine().products(on->r.tiles().data(), on->a.tiles().data(), on->r.tiles().count(), {&step, 1},
-                                core::Factors::one_each);
+        batch.engine().run(on->r.tiles().data(), on->a.tiles().data(), on->r.tiles().count(), {&step, 1});
         batch.engine().wait();
     };
     return {run, [on] { return on->results(); }};

@@ -1,13 +1,6 @@
-# One file for each size of kernel, so that they compile in parallel. geometry.hpp says which sizes there are.
-function(add_kernels kind in_groups least most)
-  foreach(words RANGE ${least} ${most} 2)
-    configure_file(precompiled.cu.in ${kind}${words}.cu @ONLY)
-    target_sources(isoforge_cuda_objects PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${kind}${words}.cu)
-  endforeach()
-endfunction()
-
 # NVRTC compiles the same headers, from inside the library.
-file(GLOB headers CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} device/*)
+file(GLOB headers CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} device/*
+  ${PROJECT_SOURCE_DIR}/host/batch/step.hpp)
 foreach(header IN LISTS headers)
   file(READ ${PROJECT_SOURCE_DIR}/${header} text)
   string(APPEND embedded "{\"${header}\", R\"source(${text})source\"},\n")
@@ -16,10 +9,9 @@ endforeach()
 configure_file(embedded_sources.cpp.in embedded_sources.cpp @ONLY)
 
 add_library(isoforge_cuda_objects OBJECT
-  cuda_device.cpp cuda_engine.cpp layout_kernels.cu precompiled.cpp range_check.cu runtime_compiler.cpp shape.cpp
-  staging.cpp ${CMAKE_CURRENT_BINARY_DIR}/embedded_sources.cpp)
-add_kernels(Thread false 2 32)
-add_kernels(Group true 10 18)
+  cuda_device.cpp cuda_engine.cpp layout_kernels.cu range_check.cu runtime_compiler.cpp shape.cpp
+  staging.cpp ${CMAKE_CURRENT_BINARY_DIR}/embedded_sources.cpp
+  precompiled/group.cu precompiled/narrow.cu precompiled/wide.cu)
 set_target_properties(isoforge_cuda_objects PROPERTIES
   POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden CUDA_VISIBILITY_PRESET hidden
   VISIBILITY_INLINES_HIDDEN ON)

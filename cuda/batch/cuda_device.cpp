@@ -10,8 +10,14 @@ namespace isoforge::gpu {
 isoforge::Error translate(const Error& error) {
     switch (error.code()) {
         case cudaErrorInsufficientDriver:
+        case cudaErrorSystemDriverMismatch:
+        case cudaErrorCompatNotSupportedOnDevice:
         case cudaErrorStubLibrary: return isoforge::Error(ISOFORGE_NO_DRIVER);
         case cudaErrorMemoryAllocation: return isoforge::Error(ISOFORGE_DEVICE_OUT_OF_MEMORY);
+        case cudaErrorInitializationError:
+            return {
+                ISOFORGE_DEVICE_FAILED,
+                std::string(error.what()) + "; a process cannot use CUDA if it was forked from one that had"};
         default: return {ISOFORGE_DEVICE_FAILED, error.what()};
     }
 }
@@ -38,6 +44,11 @@ const void* CudaDevice::compiled_kernel(const std::string& name) {
 bool CudaDevice::has_compiled(const std::string& name) {
     const std::lock_guard lock(compiling_);
     return kernels_.contains(name);
+}
+
+bool CudaDevice::is_repaid(const std::string& name, const CompileLedger& opening, double products) {
+    const std::lock_guard lock(compiling_);
+    return ledgers_.try_emplace(name, opening).first->second.repaid_by(products);
 }
 
 namespace {

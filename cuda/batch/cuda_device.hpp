@@ -5,6 +5,7 @@
 #include <map>
 #include <mutex>
 
+#include "cuda/batch/shape.hpp"
 #include "cuda/runtime/devices.hpp"
 #include "cuda/runtime/error.hpp"
 #include "host/batch/engine.hpp"
@@ -38,6 +39,9 @@ public:
     // Compiles a kernel the first time that it is asked for, and keeps it as long as the device.
     [[nodiscard]] const void* compiled_kernel(const std::string& name);
     [[nodiscard]] bool has_compiled(const std::string& name);
+    // Records work that a kernel would have done. All the device's batches share one ledger for it, so that
+    // many short ones add up.
+    [[nodiscard]] bool is_repaid(const std::string& name, const CompileLedger& opening, double products);
 
 private:
     struct Unload {
@@ -51,6 +55,7 @@ private:
     DeviceInfo info_;
     std::mutex compiling_;
     std::map<std::string, Loaded> kernels_;
+    std::map<std::string, CompileLedger> ledgers_;
 };
 
 }  // namespace isoforge::gpu

@@ -1,15 +1,16 @@
 // The CUDA back end of a batch.
 #include "cuda/batch/cuda_device.hpp"
 #include "cuda/batch/layout_kernels.hpp"
-#include "cuda/batch/precompiled.hpp"
+#include "cuda/batch/precompiled/kernel_set.hpp"
 #include "cuda/batch/shape.hpp"
 #include "cuda/batch/staging.hpp"
+#include "cuda/runtime/launch.hpp"
 #include "host/field/boundary.hpp"
 
 namespace isoforge::gpu {
 namespace {
 
-using core::Factors;
+using core::Action;
 using core::Plain;
 using core::Step;
 
@@ -34,6 +35,7 @@ public:
           canonical_bytes_(field.encoded_size() / field.degree()),
           general_(precompiled_kernels(tiling_.geometry)),
           staging_(tiling_.stream, options.threads) {
+        require_stream_on_device();
         const std::size_t memory = device.info().memory_bytes;
         const std::size_t tile_bytes = sizeof(Word) * tiling_.degree * tiling_.geometry.tile_words();
         layout_ = {static_cast<std::size_t>(tiling_.geometry.tile_values()), tile_bytes,
@@ -84,7 +86,7 @@ public:
                                static_cast<int>(plain.value_bytes / sizeof(Word))};
         const Count first = device_.run([&] {
             require_device_memory(values);
-            return check.run(temporary(check.scratch_bytes()), tiling_.stream);
+            return check.run(reinterpret_cast<Count*>(temporary(sizeof(Count))), tiling_.stream);
         });
         return first < check.count ? std::optional(first) : std::nullopt;
     }
@@ -124,26 +126,16 @@ public:
         });
     }
 
-    void products(std::byte* out, const std::byte* in, std::size_t tiles, std::span<const Step> steps,
-                  Factors factors) override {
+    void run(std::byte* out, const std::byte* in, std::size_t tiles, std::span<const Step> steps) override {
         specialise_if_repaid(tiles, steps);
-        ProductArguments job{modulus_, words(out), words(in), tiles, factors == Factors::one_each, 0, {}};
-        do {
-            const auto next = steps.first(std::min<std::size_t>(steps.size(), max_kernel_steps));
-            job.step_count = static_cast<int>(next.size());
-            std::ranges::transform(next, job.steps, [](const Step& step) {
-                return KernelStep{step.squarings, step.products, words(step.factors)};
-            });
-            device_.run([&] { launch(products_, job); });
-            job.in = job.out;
-            steps = steps.subspan(next.size());
-        } while (!steps.empty());
-    }
-
-    void sums(std::byte* out, const std::byte* a, const std::byte* b, std::size_t tiles,
-              bool subtract) override {
-        const SumArguments job{modulus_, words(out), words(a), words(b), tiles * tiling_.degree, subtract};
-        device_.run([&] { launch(general_.sums, job); });
+        device_.run([&] {
+            do {
+                const auto next = steps.first(std::min<std::size_t>(steps.size(), max_kernel_steps));
+                launch(kernel_, words(out), words(in), tiles, next);
+                in = out;
+                steps = steps.subspan(next.size());
+            } while (!steps.empty());
+        });
     }
 
     void replace_zeros(std::byte* out, const std::byte* in, const std::byte* pattern,
@@ -184,44 +176,50 @@ private:
     }
 
     void choose_kernel(const ReductionPlan& plan, isoforge_specialise specialise) {
-        const Geometry geometry = tiling_.geometry;
-        products_ = tiling_.degree == 1 ? general_.products : general_.quadratic_products;
-        description_ = "general, " +
-                       (geometry.group > 1 ? std::to_string(geometry.group) + " threads of " : "") +
-                       std::to_string(geometry.words) + " words";
-        if (geometry.group > 1 || specialise == ISOFORGE_SPECIALISE_NEVER) return;
+        kernel_ = tiling_.degree == 1 ? general_.base : general_.quadratic;
+        describe("general");
         shaped_name_ = shaped_kernel_name(plan, tiling_.degree);
+        if (shaped_name_.empty() || specialise == ISOFORGE_SPECIALISE_NEVER) return;
         if (specialise == ISOFORGE_SPECIALISE_ALWAYS || device_.has_compiled(shaped_name_))
             return use_shape();
         ledger_.emplace(plan, tiling_.degree, device_.info().multiprocessors);
     }
 
     void use_shape() {
-        products_ = device_.compiled_kernel(shaped_name_);
-        description_ = "shaped, " + std::to_string(tiling_.geometry.words) + " words";
+        kernel_ = device_.compiled_kernel(shaped_name_);
+        describe("shaped");
+    }
+
+    void describe(const std::string& kind) {
+        const Geometry geometry = tiling_.geometry;
+        description_ = kind + ", " +
+                       (geometry.group > 1 ? std::to_string(geometry.group) + " threads of " : "") +
+                       std::to_string(geometry.words) + " words";
     }
 
     void specialise_if_repaid(std::size_t tiles, std::span<const Step> steps) {
         double products = 0;
-        for (const Step& step : steps) products += static_cast<double>(step.squarings) + step.products;
-        if (!ledger_ || !ledger_->repaid_by(products * static_cast<double>(tiles * layout_.tile_elements)))
-            return;
+        for (const Step& step : steps) {
+            if (step.action == Action::square || step.action == Action::multiply) products += step.count;
+        }
+        products *= static_cast<double>(tiles * layout_.tile_elements);
+        if (!ledger_ || !device_.is_repaid(shaped_name_, *ledger_, products)) return;
         ledger_.reset();
         quietly([this] { use_shape(); });  // without NVRTC, the general kernel carries on
     }
 
-    template <class Arguments>
-    void launch(const void* kernel, Arguments job) const {
-        void* argument = &job;
-        ISOFORGE_CUDA_CHECK(
-            cudaLaunchKernel(kernel, blocks_for(job.tiles), block_threads, &argument, 0, tiling_.stream));
+    void launch(const void* kernel, Word* out, const Word* in, Count tiles,
+                std::span<const Step> steps) const {
+        Program program{modulus_, out, in, tiles, static_cast<int>(steps.size()), {}};
+        std::ranges::copy(steps, program.steps);
+        launch_untyped(kernel, {blocks_for(tiles), block_threads, tiling_.stream}, program);
     }
 
     // Multiplies every part of every element by a constant of Fp.
     void convert_form(Word* out, const Word* in, Plain plain, Constant factor) const {
-        const Count tiles = layout_.tiles_for(plain.elements) * tiling_.degree;
-        launch(tiling_.degree == 1 ? products_ : general_.products,
-               ProductArguments{modulus_, out, in, tiles, 0, 1, {{0, 1, constant(factor)}}});
+        const Step step{constant(factor), Action::multiply, 0};
+        launch(tiling_.degree == 1 ? kernel_ : general_.base, out, in,
+               layout_.tiles_for(plain.elements) * tiling_.degree, {&step, 1});
     }
 
     void to_tiles(std::byte* out, const std::uint8_t* values, Plain plain) const {
@@ -255,6 +253,14 @@ private:
         return reinterpret_cast<Word*>(temporary_.data());
     }
 
+    void require_stream_on_device() const {
+        int owner = 0;
+        ISOFORGE_CUDA_CHECK(cudaStreamGetDevice(tiling_.stream, &owner));
+        if (owner != device_.info().ordinal) {
+            throw isoforge::Error(ISOFORGE_MIXED_DEVICES, "the stream belongs to another GPU");
+        }
+    }
+
     // A kernel that touched the wrong memory would end all use of CUDA in the process.
     void require_device_memory(const void* pointer) const {
         cudaPointerAttributes attributes{};
@@ -279,7 +285,7 @@ private:
     core::Layout layout_;
     Modulus modulus_{};
     KernelSet general_;
-    const void* products_ = nullptr;
+    const void* kernel_ = nullptr;
     std::string shaped_name_;
     std::optional<CompileLedger> ledger_;
     std::string description_;

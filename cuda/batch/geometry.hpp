@@ -3,7 +3,6 @@
 
 #include <cuda_runtime_api.h>
 
-#include <array>
 #include <cstddef>
 
 #include "cuda/batch/device/arguments.hpp"
@@ -12,7 +11,8 @@ namespace isoforge::gpu {
 
 // A thread's share of a value wider than max_thread_words. With groups that are powers of two, these pad a
 // prime by less than a quarter, and 1,792, 2,048, 4,096 and 9,216 bits not at all.
-inline constexpr std::array group_shares{10, 12, 14, 16, 18};
+inline constexpr int least_group_share = 10;
+inline constexpr int most_group_share = 18;
 
 struct Geometry {
     int words = 0;  // in each thread: even
@@ -24,7 +24,7 @@ struct Geometry {
         const int needed = static_cast<int>(count);
         if (needed <= max_thread_words) return {needed + needed % 2, 1};
         for (int threads = 2;; threads *= 2) {
-            for (const int share : group_shares) {
+            for (int share = least_group_share; share <= most_group_share; share += 2) {
                 if (share * threads >= needed) return {share, threads};
             }
         }

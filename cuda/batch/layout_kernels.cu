@@ -1,6 +1,6 @@
 #include "cuda/batch/device/tile.cuh"
 #include "cuda/batch/layout_kernels.hpp"
-#include "cuda/runtime/error.hpp"
+#include "cuda/runtime/launch.hpp"
 
 namespace isoforge::gpu {
 namespace {
@@ -67,24 +67,21 @@ unsigned tiles_for(const Tiling& tiling, Count elements) {
 }  // namespace
 
 void scatter(const Tiling& tiling, Word* tiles, const std::uint8_t* values, Count elements, int value_bytes) {
-    scatter_tile<<<tiles_for(tiling, elements), block_threads, 0, tiling.stream>>>(tiling, tiles, values,
-                                                                                   elements, value_bytes);
-    ISOFORGE_CUDA_CHECK(cudaGetLastError());
+    launch(scatter_tile, {tiles_for(tiling, elements), block_threads, tiling.stream}, tiling, tiles, values,
+           elements, value_bytes);
 }
 
 void gather(const Tiling& tiling, std::uint8_t* values, const Word* tiles, Count elements, int value_bytes) {
-    gather_tile<<<tiles_for(tiling, elements), block_threads, 0, tiling.stream>>>(tiling, values, tiles,
-                                                                                  elements, value_bytes);
-    ISOFORGE_CUDA_CHECK(cudaGetLastError());
+    launch(gather_tile, {tiles_for(tiling, elements), block_threads, tiling.stream}, tiling, values, tiles,
+           elements, value_bytes);
 }
 
 void replace_zeros(const Tiling& tiling, Word* out, const Word* in, const Word* pattern,
                    const Word* substitute, Count tiles) {
     const auto pairs = [](const Word* words) { return reinterpret_cast<const Count*>(words); };
-    replace_zero_elements<<<blocks_for(tiles), block_threads, 0, tiling.stream>>>(
-        reinterpret_cast<Count*>(out), pairs(in), pairs(pattern), pairs(substitute), tiles,
-        tiling.degree * tiling.geometry.words / 2, tiling.geometry.group);
-    ISOFORGE_CUDA_CHECK(cudaGetLastError());
+    launch(replace_zero_elements, {blocks_for(tiles), block_threads, tiling.stream},
+           reinterpret_cast<Count*>(out), pairs(in), pairs(pattern), pairs(substitute), tiles,
+           tiling.degree * tiling.geometry.words / 2, tiling.geometry.group);
 }
 
 }  // namespace isoforge::gpu

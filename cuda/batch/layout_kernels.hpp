@@ -30,9 +30,8 @@ struct RangeCheck {
     Count count;
     int width;
 
-    [[nodiscard]] std::size_t scratch_bytes() const;
-    // Waits for the stream. Returns `count` if every value is below p.
-    [[nodiscard]] Count run(void* scratch, cudaStream_t stream) const;
+    // Waits for the stream. Returns at least `count` if every value is below p.
+    [[nodiscard]] Count run(Count* scratch, cudaStream_t stream) const;
 };
 
 }  // namespace isoforge::gpu

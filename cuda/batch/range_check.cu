@@ -1,49 +1,39 @@
-#include <thrust/iterator/counting_iterator.h>
-#include <thrust/iterator/transform_iterator.h>
-
-#include <cub/device/device_reduce.cuh>
+#include <cub/block/block_reduce.cuh>
 
 #include "cuda/batch/layout_kernels.hpp"
-#include "cuda/runtime/error.hpp"
+#include "cuda/runtime/launch.hpp"
 
 namespace isoforge::gpu {
 namespace {
 
-struct IndexIfUnreduced {
-    RangeCheck check;
-
-    __host__ __device__ Count operator()(Count index) const {
-        for (int i = check.width; i-- > 0;) {
-            const Word word = check.values[index * check.width + i];
-            const Word p = i < check.geometry.value_words() ? check.p_tile[check.geometry.position(0, i)] : 0;
-            if (word != p) return word < p ? check.count : index;
-        }
-        return index;
+__device__ bool is_unreduced(const RangeCheck& check, Count index) {
+    for (int i = check.width; i-- > 0;) {
+        const Word word = check.values[index * check.width + i];
+        const Word p = i < check.geometry.value_words() ? check.p_tile[check.geometry.position(0, i)] : 0;
+        if (word != p) return word > p;
     }
-};
+    return true;
+}
 
-// CUB's convention: without `scratch`, only sets `bytes`.
-void least_index(const RangeCheck& check, void* scratch, std::size_t& bytes, Count* result,
-                 cudaStream_t stream) {
-    const auto indices =
-        thrust::make_transform_iterator(thrust::counting_iterator<Count>(0), IndexIfUnreduced{check});
-    ISOFORGE_CUDA_CHECK(cub::DeviceReduce::Min(scratch, bytes, indices, result, check.count, stream));
+// CUB's reduction over the whole device would take an earlier CUDA failure of the calling program for its
+// own.
+__global__ void find_least_unreduced(RangeCheck check, Count* least) {
+    using Reduce = cub::BlockReduce<Count, block_threads>;
+    __shared__ Reduce::TempStorage storage;
+    const Count index = Count{blockIdx.x} * block_threads + threadIdx.x;
+    const Count own = index < check.count && is_unreduced(check, index) ? index : check.count;
+    const Count first = Reduce(storage).Reduce(own, cuda::minimum<>{});
+    if (threadIdx.x == 0 && first < check.count) atomicMin(least, first);
 }
 
 }  // namespace
 
-std::size_t RangeCheck::scratch_bytes() const {
-    std::size_t bytes = 0;
-    least_index(*this, nullptr, bytes, nullptr, nullptr);
-    return sizeof(Count) + bytes;
-}
-
-Count RangeCheck::run(void* scratch, cudaStream_t stream) const {
-    auto* const result = static_cast<Count*>(scratch);
-    std::size_t bytes = scratch_bytes() - sizeof(Count);
-    least_index(*this, result + 1, bytes, result, stream);
+Count RangeCheck::run(Count* scratch, cudaStream_t stream) const {
+    ISOFORGE_CUDA_CHECK(cudaMemsetAsync(scratch, 0xff, sizeof(Count), stream));
+    const auto blocks = static_cast<unsigned>((count - 1) / block_threads + 1);
+    launch(find_least_unreduced, {blocks, block_threads, stream}, *this, scratch);
     Count first = 0;
-    ISOFORGE_CUDA_CHECK(cudaMemcpyAsync(&first, result, sizeof first, cudaMemcpyDeviceToHost, stream));
+    ISOFORGE_CUDA_CHECK(cudaMemcpyAsync(&first, scratch, sizeof first, cudaMemcpyDeviceToHost, stream));
     ISOFORGE_CUDA_CHECK(cudaStreamSynchronize(stream));
     return first;
 }

@@ -8,33 +8,71 @@ namespace isoforge::gpu {
 namespace {
 
 // Rough figures, which need only be right to a factor of two: the word products that a multiprocessor does in
-// a second, and the seconds that NVRTC and the driver take for each word product of a kernel for Fp.
+// a second, and the seconds that NVRTC and the driver take for each word product in a thread's code.
 constexpr double products_a_second = 32 * 1.7e9;
 constexpr double compile_seconds = 1.5e-3;
 
-}  // namespace
+// With fewer low words of ones, a group's rounds would be too short to gain anything.
+constexpr std::size_t least_group_shift = 4;
 
-std::string shaped_kernel_name(const ReductionPlan& plan, unsigned degree) {
-    const auto words = static_cast<std::size_t>(Geometry::holding(plan.words).words);
+std::string instance(const std::string& name, std::initializer_list<std::size_t> numbers,
+                     const std::string& last = "") {
+    std::string arguments;
+    for (const std::size_t number : numbers)
+        arguments += (arguments.empty() ? "" : ", ") + std::to_string(number);
+    return "isoforge::gpu::" + name + "<" + arguments + (arguments.empty() || last.empty() ? "" : ", ") +
+           last + ">";
+}
+
+// Each thread's words of the multiplier, as LargeSteps deals them out. All its words, where that gains
+// nothing.
+std::size_t multiplier_share(const ReductionPlan& plan, Geometry geometry) {
+    const auto words = static_cast<std::size_t>(geometry.words);
+    if (plan.shift < least_group_shift) return words;
+    return std::min(words, ((plan.multiplier.size() - 1) / geometry.group + 1) | 1);
+}
+
+std::string shaped_field(const ReductionPlan& plan) {
+    const Geometry geometry = Geometry::holding(plan.words);
+    const auto words = static_cast<std::size_t>(geometry.words);
+    if (geometry.group > 1) {
+        const std::size_t share = multiplier_share(plan, geometry);
+        if (share == words) return "";
+        const auto threads = static_cast<std::size_t>(geometry.group);
+        return instance("GroupField", {words}, instance("LargeSteps", {words, threads, plan.shift, share}));
+    }
     Word zeros = 0;
     for (std::size_t j = 0; j + plan.shift < words; ++j) {
         if (j >= plan.multiplier.size() || plan.multiplier[j] == 0) zeros |= Word{1} << j;
     }
-    const std::size_t spare_bits = plan.spare_bits + word_bits * (words - plan.words);
-    const std::string base = "isoforge::gpu::ThreadField<" + std::to_string(words) + ", " +
-                             std::to_string(spare_bits) + ", " + std::to_string(plan.shift) + ", " +
-                             std::to_string(zeros) + "u>";
-    return "isoforge::gpu::products<" + (degree == 1 ? base : "isoforge::gpu::Quadratic<" + base + ">") + ">";
+    return instance("ThreadField",
+                    {words, plan.spare_bits + word_bits * (words - plan.words), plan.shift, zeros});
+}
+
+// The word products of one field product in the shaped kernel, over all its threads.
+double shaped_products(const ReductionPlan& plan, Geometry geometry) {
+    const double all = geometry.value_words();
+    if (geometry.group > 1)
+        return all * (all + geometry.group * static_cast<double>(multiplier_share(plan, geometry)));
+    const auto used = static_cast<double>(plan.words);
+    const auto nonzero = std::ranges::count_if(plan.multiplier, [](std::uint64_t word) { return word != 0; });
+    return used * used + all * static_cast<double>(nonzero + (plan.shift == 0 ? 1 : 0));
+}
+
+}  // namespace
+
+std::string shaped_kernel_name(const ReductionPlan& plan, unsigned degree) {
+    const std::string base = shaped_field(plan);
+    if (base.empty()) return "";
+    return instance("run_program", {}, degree == 1 ? base : instance("Quadratic", {}, base));
 }
 
 CompileLedger::CompileLedger(const ReductionPlan& plan, unsigned degree, int multiprocessors) {
-    const double words = Geometry::holding(plan.words).words;
-    const auto used = static_cast<double>(plan.words);
-    const auto nonzero = std::ranges::count_if(plan.multiplier, [](std::uint64_t word) { return word != 0; });
-    const double shaped = used * used + words * static_cast<double>(nonzero + (plan.shift == 0 ? 1 : 0));
-    const double general = 2 * words * words + words;
-    saving_ = degree * (general - shaped) / (products_a_second * multiprocessors);
-    debt_ = degree * degree * shaped * compile_seconds;
+    const Geometry geometry = Geometry::holding(plan.words);
+    const double all = geometry.value_words();
+    const double shaped = shaped_products(plan, geometry);
+    saving_ = degree * (2 * all * all + all - shaped) / (products_a_second * multiprocessors);
+    debt_ = shaped / (geometry.group * geometry.group) * compile_seconds;
 }
 
 bool CompileLedger::repaid_by(double products) {

@@ -7,8 +7,8 @@
 
 namespace isoforge::gpu {
 
-// The products kernel for the plan's shape, as a C++ expression. The plan has words of 32 bits, and at most
-// max_thread_words of them. Primes of one shape share a kernel, since p itself is an argument.
+// The kernel for the plan's shape, as a C++ expression, or nothing where a group of threads can make no use
+// of it. The plan has words of 32 bits. Primes of one shape share a kernel, since p itself is an argument.
 [[nodiscard]] std::string shaped_kernel_name(const ReductionPlan& plan, unsigned degree);
 
 // Adds up the time that a shaped kernel would have saved so far. Compiling once that equals the compile time

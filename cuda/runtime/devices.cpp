@@ -25,6 +25,10 @@ DeviceScope::DeviceScope(int ordinal) {
     ISOFORGE_CUDA_CHECK(cudaSetDevice(ordinal));
 }
 
-DeviceScope::~DeviceScope() { cudaSetDevice(previous_); }
+// Setting a device that the thread never used fails if another process holds it. That is no error of the
+// caller's.
+DeviceScope::~DeviceScope() {
+    if (cudaSetDevice(previous_) != cudaSuccess) cudaGetLastError();
+}
 
 }  // namespace isoforge::gpu

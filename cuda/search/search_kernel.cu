@@ -1,3 +1,4 @@
+#include "cuda/runtime/launch.hpp"
 #include "cuda/search/kernels.hpp"
 #include "cuda/search/warp.cuh"
 #include "host/search/kernel/dispatch.hpp"
@@ -17,7 +18,7 @@ __device__ Task find_task(TaskList tasks, std::uint32_t number) {
 }
 
 template <class Test>
-__global__ void __launch_bounds__(Lanes::count, 32)
+__global__ void __maxnreg__(warp_registers)
     search_kernel(const __grid_constant__ Tables tables, TaskList tasks, std::uint32_t first_task,
                   Lanes::Sink found) {
     extern __shared__ std::uint32_t stack[];
@@ -34,9 +35,8 @@ struct Kernel {
 void launch_search(const Tables& tables, const Launch& launch, cudaStream_t stream) {
     const auto kernel = select_kernel<Kernel, Lanes>(launch.method, launch.word_bits);
     const std::size_t stack_bytes = tables.slots * slot_rows(tables) * Lanes::count * sizeof(std::uint32_t);
-    kernel<<<launch.task_count, Lanes::count, stack_bytes, stream>>>(
-        tables, launch.tasks, launch.first_task, {launch.suspects, launch.suspect_count, launch.capacity});
-    ISOFORGE_CUDA_CHECK(cudaGetLastError());
+    gpu::launch(kernel, {launch.task_count, Lanes::count, stream, stack_bytes}, tables, launch.tasks,
+                launch.first_task, {launch.suspects, launch.suspect_count, launch.capacity});
 }
 
 }  // namespace isoforge::search

@@ -6,6 +6,10 @@
 
 namespace isoforge::search {
 
+// Leaves room for 32 blocks of one warp on a multiprocessor. ptxas refuses that as a launch bound for the
+// GPUs that hold fewer blocks.
+inline constexpr int warp_registers = 64;
+
 // Counts every suspect, also those that no longer fit, so that the host knows to try again.
 template <class Suspect>
 struct SuspectBuffer {

@@ -1,7 +1,5 @@
 #include "host/batch/batch.hpp"
 
-#include <array>
-
 #include "host/batch/lanes/lane_engine.hpp"
 #include "host/batch/range_check.hpp"
 
@@ -35,9 +33,9 @@ Batch::Batch(const Field& field, Device* device, isoforge_batch_options options)
       ones_(*engine_, 1) {
     host_elements_.resize(2 * layout().tile_elements * field.limbs());
     engine_->clear(zeros_.data(), 1);
-    std::vector<std::uint8_t> one(field.encoded_size());
-    one.front() = 1;
-    fill_tile(ones_.data(), one);
+    std::vector<std::uint8_t> ones(layout().tile_elements * field.encoded_size());
+    for (std::size_t at = 0; at < ones.size(); at += field.encoded_size()) ones[at] = 1;
+    engine_->read(ones_.data(), ones.data(), canonical(layout().tile_elements));
 }
 
 void Batch::check_canonical(Bytes bytes, std::size_t elements, const std::string& of) const {
@@ -62,17 +60,16 @@ void Batch::check_same_field(const Batch& other) const {
 void Batch::compute(isoforge_operation operation, std::byte* out, const std::byte* a, Operand b,
                     std::size_t tiles) {
     if (tiles == 0) return;
+    const auto run = [&](Step step) { engine_->run(out, a, tiles, {&step, 1}); };
     switch (operation) {
-        case ISOFORGE_OPERATION_ADD: return engine_->sums(out, a, b.tiles, tiles, false);
-        case ISOFORGE_OPERATION_SUB: return engine_->sums(out, a, b.tiles, tiles, true);
-        case ISOFORGE_OPERATION_MUL: return multiply(out, a, b.tiles, tiles);
-        case ISOFORGE_OPERATION_SQR:
-            return engine_->products(out, a, tiles, std::array{Step{.squarings = 1}}, Factors::one_each);
+        case ISOFORGE_OPERATION_ADD: return run({b.tiles, Action::add});
+        case ISOFORGE_OPERATION_SUB: return run({b.tiles, Action::subtract});
+        case ISOFORGE_OPERATION_MUL: return run({b.tiles, Action::multiply});
+        case ISOFORGE_OPERATION_SQR: return run({.action = Action::square});
         case ISOFORGE_OPERATION_SCALE: {
             std::byte* const factor = borrow(1);
-            fill_tile(factor, b.bytes);
-            return engine_->products(out, a, tiles, std::array{Step{0, 1, factor}},
-                                     Factors::one_tile_for_all);
+            engine_->read(factor, b.bytes.data(), canonical(1));
+            return run({factor, Action::multiply, 0});
         }
         case ISOFORGE_OPERATION_POW_VARTIME: return power(out, a, b.bytes, tiles);
         case ISOFORGE_OPERATION_INVERT: return invert(out, a, tiles);
@@ -80,15 +77,7 @@ void Batch::compute(isoforge_operation operation, std::byte* out, const std::byt
 }
 
 void Batch::multiply(std::byte* out, const std::byte* a, const std::byte* b, std::size_t tiles) {
-    engine_->products(out, a, tiles, std::array{Step{0, 1, b}}, Factors::one_each);
-}
-
-void Batch::fill_tile(std::byte* tile, Bytes element) {
-    std::vector<std::uint8_t> copies;
-    for (std::size_t i = 0; i < layout().tile_elements; ++i) {
-        copies.insert(copies.end(), element.begin(), element.end());
-    }
-    engine_->read(tile, copies.data(), canonical(layout().tile_elements));
+    compute(ISOFORGE_OPERATION_MUL, out, a, {b}, tiles);
 }
 
 std::byte* Batch::borrow(std::size_t tiles) {

@@ -55,6 +55,7 @@ public:
     Batch& operator=(const Batch&) = delete;
 
     [[nodiscard]] const Field& field() const { return field_; }
+    [[nodiscard]] unsigned threads() const { return threads_; }
     [[nodiscard]] Engine& engine() const { return *engine_; }
     [[nodiscard]] const Layout& layout() const { return engine_->layout(); }
     [[nodiscard]] Plain canonical(std::size_t elements) const {
@@ -80,7 +81,6 @@ private:
     void invert_chunk(std::byte* out, const std::byte* a, std::size_t tiles, std::byte* scratch);
     void invert_tile(std::uint8_t* bytes);
 
-    void fill_tile(std::byte* tile, Bytes element);
     // Scratch is kept between calls, since device memory is slow to get.
     [[nodiscard]] std::byte* borrow(std::size_t tiles);
     [[nodiscard]] std::size_t offset(std::size_t tiles) const { return tiles * layout().tile_bytes; }

@@ -1,4 +1,4 @@
-// What a back end gives a batch: memory, transfers and three element-wise kernels. Powers, inversion and
+// What a back end gives a batch: memory, transfers and two element-wise kernels. Powers, inversion and
 // streaming are written once, above it. libisoforge-cuda sees none of libisoforge's internal symbols, so all
 // that an engine needs is in this header.
 #pragma once
@@ -12,6 +12,7 @@
 #include <span>
 #include <vector>
 
+#include "host/batch/step.hpp"
 #include "host/field/field.hpp"
 #include "host/field/reduction_plan.hpp"
 
@@ -37,15 +38,6 @@ struct Plain {
     std::size_t value_bytes = 0;
     bool on_device = false;
 };
-
-// Squares a value some times, then multiplies it some times by the matching element of `factors`.
-struct Step {
-    std::uint32_t squarings = 0;
-    std::uint32_t products = 0;
-    const std::byte* factors = nullptr;
-};
-
-enum class Factors { one_each, one_tile_for_all };
 
 // Calls take effect in order, perhaps after they return. An output may be exactly one of the inputs.
 // Failures are thrown as isoforge::Error.
@@ -76,11 +68,8 @@ public:
     using Edit = std::function<void(std::uint8_t* bytes)>;
     virtual void edit_on_host(std::byte* tile, const Edit& edit) = 0;
 
-    // Without steps, a copy.
-    virtual void products(std::byte* out, const std::byte* in, std::size_t tiles, std::span<const Step> steps,
-                          Factors factors) = 0;
-    virtual void sums(std::byte* out, const std::byte* a, const std::byte* b, std::size_t tiles,
-                      bool subtract) = 0;
+    // For every element: x = in; the steps; out = x. `out` may be an operand of the first step only.
+    virtual void run(std::byte* out, const std::byte* in, std::size_t tiles, std::span<const Step> steps) = 0;
     // out = pattern is zero ? the element of the one tile `substitute` : in.
     virtual void replace_zeros(std::byte* out, const std::byte* in, const std::byte* pattern,
                                const std::byte* substitute, std::size_t tiles) = 0;

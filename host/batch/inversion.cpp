@@ -37,11 +37,11 @@ void Batch::invert_chunk(std::byte* out, const std::byte* a, std::size_t tiles, 
         multiply(top.values, level.values, level.values + offset(level.upper()), level.pairs());
         if (level.upper() > level.pairs()) {
             const std::size_t middle = offset(level.pairs());
-            engine_->products(top.values + middle, level.values + middle, 1, {}, Factors::one_each);
+            engine_->run(top.values + middle, level.values + middle, 1, {});
         }
     }
 
-    engine_->products(inverses, top.values, 1, {}, Factors::one_each);
+    engine_->run(inverses, top.values, 1, {});
     engine_->edit_on_host(inverses, [this](std::uint8_t* bytes) { invert_tile(bytes); });
 
     for (; !levels.empty(); levels.pop_back()) {

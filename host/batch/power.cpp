@@ -67,18 +67,19 @@ void Batch::power(std::byte* out, const std::byte* a, Bytes exponent, std::size_
     const auto odd_power = [&](std::size_t entry) { return table + offset(entry * chunk); };
     std::vector<Step> steps;
     for (const Window& window : std::span(recoding.windows).subspan(1)) {
-        steps.push_back({static_cast<std::uint32_t>(window.squarings), 1, odd_power(window.entry)});
+        steps.push_back({.action = Action::square, .count = static_cast<unsigned>(window.squarings)});
+        steps.push_back({odd_power(window.entry), Action::multiply});
     }
-    steps.push_back({.squarings = static_cast<std::uint32_t>(recoding.last_squarings)});
+    steps.push_back({.action = Action::square, .count = static_cast<unsigned>(recoding.last_squarings)});
 
     for (std::size_t first = 0; first < tiles; first += chunk) {
         const std::size_t count = std::min(chunk, tiles - first);
         std::byte* const result = out + offset(first);
-        engine_->products(table, a + offset(first), count, {}, Factors::one_each);
+        engine_->run(table, a + offset(first), count, {});
         if (recoding.entries > 1) compute(ISOFORGE_OPERATION_SQR, result, table, {}, count);
         for (std::size_t i = 1; i < recoding.entries; ++i)
             multiply(odd_power(i), odd_power(i - 1), result, count);
-        engine_->products(result, odd_power(recoding.windows.front().entry), count, steps, Factors::one_each);
+        engine_->run(result, odd_power(recoding.windows.front().entry), count, steps);
     }
 }
 

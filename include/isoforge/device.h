@@ -8,7 +8,9 @@
 ISOFORGE_API isoforge_status isoforge_device_count(uint32_t* count);
 
 /* `ordinal` is CUDA's number for the GPU. Threads may share a device. No call of ours changes the calling
- * thread's current GPU. On failure *device is null. */
+ * thread's current GPU, but restoring it makes CUDA create a context there: a thread that must keep off GPU 0
+ * calls cudaSetDevice() first. A process that was forked after either of these two calls cannot use a GPU. On
+ * failure *device is null. */
 ISOFORGE_API isoforge_status isoforge_device_open(isoforge_device** device, uint32_t ordinal);
 /* Accepts null. A device must outlive everything that was built on it. */
 ISOFORGE_API void isoforge_device_close(isoforge_device* device);

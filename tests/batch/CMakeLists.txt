@@ -3,6 +3,16 @@ target_link_libraries(isoforge_batch_checks PUBLIC isoforge_test_support isoforg
 target_compile_options(isoforge_batch_checks PRIVATE -O1)
 
 isoforge_add_test(batch-lanes SOURCES lanes.cpp LIBRARIES isoforge_batch_checks)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  # These two objects take the place of the library's, so that the IFMA lanes run on any processor.
+  add_library(software_ifma OBJECT
+    ${PROJECT_SOURCE_DIR}/host/batch/lanes/ifma.cpp ${PROJECT_SOURCE_DIR}/host/batch/lanes/lane_field.cpp)
+  target_link_libraries(software_ifma PRIVATE isoforge_options)
+  target_include_directories(software_ifma BEFORE PRIVATE software_ifma)
+  target_compile_options(software_ifma PRIVATE -O0 -Wno-psabi "SHELL:-include immintrin.h")
+  set_target_properties(software_ifma PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+  isoforge_add_test(batch-software-ifma SOURCES software_ifma.cpp LIBRARIES software_ifma isoforge_batch_checks)
+endif()
 isoforge_add_test(batch-programs SOURCES programs.cpp)
 add_dependencies(test-batch-programs isoforge_program isoforge_bench)
 include(${PROJECT_SOURCE_DIR}/tests/support/checkers.cmake)
@@ -13,6 +23,8 @@ if(NOT ISOFORGE_HAS_CUDA)
 endif()
 isoforge_add_test(batch-cuda SOURCES cuda.cpp LIBRARIES isoforge_batch_checks isoforge_cuda_static GPU)
 isoforge_add_test(batch-instructions SOURCES instructions.cpp LIBRARIES isoforge_cuda_static SLOW)
+target_compile_definitions(test-batch-instructions PRIVATE ISOFORGE_CUDA_LIBRARY="$<TARGET_FILE:isoforge_cuda>")
+add_dependencies(test-batch-instructions isoforge_cuda)
 
 # The shared libraries, as a user links them.
 add_executable(batch-example ${PROJECT_SOURCE_DIR}/examples/inverses.cpp)

@@ -1,3 +1,4 @@
+#include <future>
 #include <isoforge/device.hpp>
 
 #include "cuda/batch/geometry.hpp"
@@ -44,6 +45,9 @@ TEST_CASE("groups of every size match GMP") {
             check_arithmetic(general(), Reference(p, 1), words > 128 ? 9 : 27);
         }
     }
+    for (const unsigned words : {40, 48, 56, 64, 72}) {
+        check_arithmetic(general(), Reference(power(2, 32 * words) - 5, 2), 27);
+    }
     check_arithmetic(general(), Reference("velu-1792", 2), 27);
     check_operations(general(), Reference("csidh-9216", 1), 3);
 }
@@ -57,6 +61,23 @@ TEST_CASE("shaped kernels match GMP") {
     }
     for (const char* prime : {"2^127-1", "2^107-1", "2^96-17"})
         check_arithmetic(shaped(), Reference(prime, 2), 64);
+}
+
+TEST_CASE("groups use the low words of p + 1") {
+    // A multiplier of one word, of most words, and of half of them with no spare bit.
+    const Target target = shaped();
+    const auto check = [&](const Reference& reference) {
+        CHECK_THAT(target.open(reference).kernels(), mentions("shaped"));
+        check_arithmetic(target, reference, 27);
+    };
+    check(Reference("pegasis-2026", 1));
+    check(Reference("dctidh-194", 1));
+    check(Reference(power(2, 1280) - power(2, 610) - 1, 2));
+    CHECK_THAT(shaped().open(Reference("csidh-1792", 1)).kernels(), mentions("general"));
+}
+
+TEST_CASE("a group's threads take turns in shared memory", "[sanitize]") {
+    check_arithmetic(shaped(), Reference(power(2, 600) * power(3, 1100) - 1, 2), 9);
 }
 
 TEST_CASE("a kernel is compiled only once the work would have repaid it") {
@@ -141,10 +162,42 @@ TEST_CASE("host data is spread over every GPU and the CPU", "[devices]") {
 
     Vector last(batches.back(), a);
     CHECK(status_of([&] { last.sqr(Vector(batches.end()[-2], a)); }) == ISOFORGE_MIXED_DEVICES);
+    if (device_count() > 1) {
+        const BatchOptions on_last{.stream = batches.back().stream()};
+        CHECK(status_of([&] { Batch(reference.field(), open_device(0), on_last); }) ==
+              ISOFORGE_MIXED_DEVICES);
+    }
     CHECK(status_of([] { static_cast<void>(open_device(device_count())); }) == ISOFORGE_NO_SUCH_DEVICE);
     int current = -1;
     ISOFORGE_CUDA_CHECK(cudaGetDevice(&current));
     CHECK(current == 0);
+}
+
+TEST_CASE("host threads share a device and its shaped kernels") {
+    const Reference reference("2^127-1", 1);
+    const Target target = shaped();
+    const Bytes a = reference.sample(200, 1);
+    const auto invert = [&] {
+        Vector x(target.open(reference), a);
+        x.invert(x);
+        return x.store();
+    };
+    std::array results{std::async(std::launch::async, invert), std::async(std::launch::async, invert)};
+    for (auto& result : results) CHECK(result.get() == reference.apply(ISOFORGE_OPERATION_INVERT, a));
+}
+
+TEST_CASE("the caller's own failed CUDA call is neither reported nor cleared") {
+    const Reference reference("2^127-1", 1);
+    const Batch batch = general().open(reference);
+    const gpu::DeviceBuffer<std::uint32_t> words(160);
+    REQUIRE(cudaSetDevice(-1) == cudaErrorInvalidDevice);
+    const Bytes a = reference.sample(40, 1);
+    Vector x(batch, a);
+    x.export_words(words.data(), 4);
+    x.import_words(words.data(), 4);
+    x.invert(x);
+    CHECK(x.store() == reference.apply(ISOFORGE_OPERATION_INVERT, a));
+    CHECK(cudaGetLastError() == cudaErrorInvalidDevice);
 }
 
 // These two fill the device, so they run only on a small simulated one.

@@ -1,5 +1,7 @@
-// What the host passes to the arithmetic kernels. NVRTC compiles this folder, so it includes nothing else.
+// What the host passes to the arithmetic kernel. NVRTC compiles this folder, so it includes no system header.
 #pragma once
+
+#include "host/batch/step.hpp"
 
 namespace isoforge::gpu {
 
@@ -21,32 +23,17 @@ struct Modulus {
     int group;                     // threads that share a value: a power of two
 };
 
-struct KernelStep {
-    unsigned squarings;
-    unsigned products;
-    const Word* factors;
-};
+// As many as keep the arguments near 2 KB, half of what every GPU takes.
+inline constexpr int max_kernel_steps = 128;
 
-inline constexpr int max_kernel_steps = 32;
-
-// x = in; for each step, square x and then multiply it by the step's factor; out = x.
-struct ProductArguments {
+// x = in; the steps; out = x.
+struct Program {
     Modulus modulus;
     Word* out;
     const Word* in;
     Count tiles;
-    Count factor_stride;  // 1, or 0 where a single tile serves all
     int step_count;
-    KernelStep steps[max_kernel_steps];
-};
-
-struct SumArguments {
-    Modulus modulus;
-    Word* out;
-    const Word* a;
-    const Word* b;
-    Count tiles;
-    bool subtract;
+    core::Step steps[max_kernel_steps];
 };
 
 }  // namespace isoforge::gpu

@@ -10,6 +10,7 @@ namespace isoforge::gpu {
 // Index it only in unrolled loops, or it leaves the registers.
 template <int size>
 struct Words {
+    static constexpr int word_count = size;
     Word at[size];
 
     ISOFORGE_DEVICE Word& operator[](int i) { return at[i]; }
@@ -25,47 +26,48 @@ struct Words {
     }
 };
 
-// Additions linked by the carry flag. There is one flag, so a chain must end before the next begins. Whether
-// a chain has started is known at compile time once its loop is unrolled.
+template <int size>
+ISOFORGE_DEVICE Words<size / 2> low_half(const Words<size>& x) {
+    return x.template slice<0, size / 2>();
+}
+
+template <int size>
+ISOFORGE_DEVICE Words<size / 2> high_half(const Words<size>& x) {
+    return x.template slice<size / 2, size / 2>();
+}
+
+template <int size, int length>
+ISOFORGE_DEVICE Words<size + length> join(const Words<size>& low, const Words<length>& high) {
+    auto whole = low.template slice<0, size + length>();
+#pragma unroll
+    for (int i = 0; i < length; ++i) whole[size + i] = high[i];
+    return whole;
+}
+
+// Additions linked by the carry flag. There is one flag, so a chain must end before the next is constructed.
 class Carry {
 public:
-    Carry() = default;
-
-    // Resumes from a carry of 0 or 1 that was kept in a register.
-    ISOFORGE_DEVICE explicit Carry(Word bit) { add(bit, ~0U); }
+    // From a carry of 0 or 1. ptxas folds a constant away, while a test for the first link in every addition
+    // would double the time that nvcc takes.
+    ISOFORGE_DEVICE explicit Carry(Word bit = 0) { asm volatile("add.cc.u32 %0, %0, -1;" : "+r"(bit)); }
 
     ISOFORGE_DEVICE Word add(Word a, Word b) {
-        Word sum;
-        if (started_) {
-            asm volatile("addc.cc.u32 %0, %1, %2;" : "=r"(sum) : "r"(a), "r"(b));
-        } else {
-            asm volatile("add.cc.u32 %0, %1, %2;" : "=r"(sum) : "r"(a), "r"(b));
-        }
-        started_ = true;
-        return sum;
+        asm volatile("addc.cc.u32 %0, %0, %1;" : "+r"(a) : "r"(b));
+        return a;
     }
 
     // (high, low) += a * b, which ptxas makes a single IMAD.WIDE.
     ISOFORGE_DEVICE void multiply_add(Word& low, Word& high, Word a, Word b) {
-        if (started_) {
-            asm volatile("madc.lo.cc.u32 %0, %2, %3, %0; madc.hi.cc.u32 %1, %2, %3, %1;"
-                         : "+r"(low), "+r"(high)
-                         : "r"(a), "r"(b));
-        } else {
-            asm volatile("mad.lo.cc.u32 %0, %2, %3, %0; madc.hi.cc.u32 %1, %2, %3, %1;"
-                         : "+r"(low), "+r"(high)
-                         : "r"(a), "r"(b));
-        }
-        started_ = true;
+        asm volatile("madc.lo.cc.u32 %0, %2, %3, %0; madc.hi.cc.u32 %1, %2, %3, %1;"
+                     : "+r"(low), "+r"(high)
+                     : "r"(a), "r"(b));
     }
-
-private:
-    bool started_ = false;
 };
 
 // x += y * 2^(32 * offset); returns the carry out of x.
 template <int offset = 0, int size, int length>
-ISOFORGE_DEVICE Word add_to(Words<size>& x, const Words<length>& y, Carry carry = {}) {
+ISOFORGE_DEVICE Word add_to(Words<size>& x, const Words<length>& y, Word carry_in = 0) {
+    Carry carry(carry_in);
 #pragma unroll
     for (int i = offset; i < size; ++i) x[i] = carry.add(x[i], i - offset < length ? y[i - offset] : 0);
     return carry.add(0, 0);
@@ -85,7 +87,7 @@ ISOFORGE_DEVICE Word subtract_from(Words<size>& x, const Words<length>& y) {
 }
 
 // x += y * 2^(32 * offset) unless `condition` is zero. Predicates cost nothing, where a mask would double the
-// work.
+// work. Use it only in the middle of straight code: at the end of a block, ptxas makes a branch of it.
 template <int offset = 0, int size, int length>
 ISOFORGE_DEVICE void add_if(Word condition, Words<size>& x, const Words<length>& y) {
     asm volatile("{ .reg .pred on; setp.ne.u32 on, %2, 0; @on add.cc.u32 %0, %0, %1;"

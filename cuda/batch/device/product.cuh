@@ -19,8 +19,8 @@ public:
     Columns() = default;
 
     template <int length>
-    ISOFORGE_DEVICE explicit Columns(const Words<length>& start)
-        : half_{start.template slice<0, size>(), {}} {}
+    ISOFORGE_DEVICE explicit Columns(const Words<length>& start, Carry chain = Carry())
+        : half_{start.template slice<0, size>(), {}}, carry_(chain) {}
 
     // Adds x * y at `column`. The whole sum must then fit below column + length + 1. The carry of the last
     // merge, if that came just before, enters at column + entry. Bit j of `zeros` says that x[j] is zero.
@@ -32,9 +32,8 @@ public:
             const int parity = (entry == no_carry ? last : entry) ^ pass;
             Words<size>& sum = half_[(column + parity) % 2];
 #pragma unroll
-            for (int j = 0; j < length; ++j) {
-                if (j % 2 != parity) continue;
-                if ((zeros >> j & 1) == 0) {
+            for (int j = parity; j < length; j += 2) {
+                if (zeros == 0 || (zeros >> j & 1) == 0) {
                     carry_.multiply_add(sum[column + j], sum[column + j + 1], x[j], y);
                 } else {
                     sum[column + j] = carry_.add(sum[column + j], 0);
@@ -76,13 +75,13 @@ private:
     Carry carry_;
 };
 
-// a * b + c, in size^2 word products.
-template <int size>
-ISOFORGE_DEVICE Words<2 * size> schoolbook(const Words<size>& a, const Words<size>& b,
-                                           const Words<size>& c = {}) {
-    Columns<2 * size> sum(c);
+// a * b + c, in size * rows word products.
+template <int size, int rows>
+ISOFORGE_DEVICE Words<size + rows> schoolbook(const Words<size>& a, const Words<rows>& b,
+                                              const Words<size>& c = {}, Carry chain = Carry()) {
+    Columns<size + rows> sum(c, chain);
 #pragma unroll
-    for (int i = 0; i < size; ++i) sum.add_row(i, a, b[i]);
+    for (int i = 0; i < rows; ++i) sum.add_row(i, a, b[i]);
     return sum.template total<0>();
 }
 
@@ -105,39 +104,40 @@ ISOFORGE_DEVICE Words<2 * size> karatsuba(const Words<size>& a, const Words<size
     add_if<low>(b_carry, middle, a_sum);
     add_if<low>(a_carry, middle, b_sum);
 
-    const auto bottom = schoolbook(a0, b0);
-    const auto top = schoolbook(a1, b1);
+    // Given a chain each, ptxas runs these two at once. That saves a few additions, but wide ones spill.
+    const Carry chain;
+    const auto bottom = schoolbook(a0, b0, {}, chain);
+    const auto top = schoolbook(a1, b1, {}, size > 24 ? chain : Carry());
     subtract_from(middle, bottom);
     subtract_from(middle, top);
 
-    auto product = bottom.template slice<0, 2 * size>();
-#pragma unroll
-    for (int i = 0; i < 2 * high; ++i) product[2 * low + i] = top[i];
+    auto product = join(bottom, top);
     add_to<low>(product, middle);
     return product;
 }
 
-// Adds each a[i] * a[j] with first <= i < j, once.
+// Adds each b[i] * a[j] with first <= i < j.
 template <int first = 0, int size>
-ISOFORGE_DEVICE void add_cross_products(Columns<2 * size>& sum, const Words<size>& a) {
+ISOFORGE_DEVICE void add_cross_products(Columns<2 * size>& sum, const Words<size>& a, const Words<size>& b) {
     if constexpr (first + 1 < size) {
-        sum.add_row(2 * first + 1, a.template slice<first + 1, size - first - 1>(), a[first]);
-        add_cross_products<first + 1>(sum, a);
+        sum.add_row(2 * first + 1, a.template slice<first + 1, size - first - 1>(), b[first]);
+        add_cross_products<first + 1>(sum, a, b);
     }
 }
 
-// a^2, in size * (size + 1) / 2 word products.
+// Each b[i] * a[i], and twice each b[i] * a[j] with i < j: size * (size + 1) / 2 word products. For b = a it
+// is a^2, and it is never more than the square of all ones.
 template <int size>
-ISOFORGE_DEVICE Words<2 * size> square_wide(const Words<size>& a) {
+ISOFORGE_DEVICE Words<2 * size> doubled_triangle(const Words<size>& a, const Words<size>& b) {
     Columns<2 * size> cross;
-    add_cross_products(cross, a);
+    add_cross_products(cross, a, b);
     auto square = cross.template total<0>();
 #pragma unroll
     for (int i = 2 * size - 1; i > 0; --i) square[i] = __funnelshift_l(square[i - 1], square[i], 1);
 
     Carry carry;
 #pragma unroll
-    for (int i = 0; i < size; ++i) carry.multiply_add(square[2 * i], square[2 * i + 1], a[i], a[i]);
+    for (int i = 0; i < size; ++i) carry.multiply_add(square[2 * i], square[2 * i + 1], a[i], b[i]);
     return square;
 }
 

@@ -7,53 +7,93 @@ namespace isoforge::gpu {
 
 template <class Base>
 class Quadratic {
-public:
     using Part = typename Base::Element;
-    using Element = Pair<Part>;
+    static constexpr int words = Part::word_count;
+
+public:
+    using Element = Words<2 * words>;  // the real part first
 
     ISOFORGE_DEVICE explicit Quadratic(const Modulus& modulus) : f_(modulus) {}
 
-    // Karatsuba's three products, with two reductions where the base field has double-width values.
-    ISOFORGE_DEVICE Element multiply(const Element& a, const Element& b) const {
-        if constexpr (requires { typename Base::Wide; }) {
-            auto mixed = f_.multiply_wide(sum_of_parts(a), sum_of_parts(b));
-            const auto reals = f_.multiply_wide(a.real, b.real);
-            remove(mixed, reals);
-            const auto imaginaries = f_.multiply_wide(a.imaginary, b.imaginary);
-            remove(mixed, imaginaries);
-            return {f_.tighten(f_.reduce(f_.subtract_wide(reals, imaginaries))),
-                    f_.tighten(f_.reduce(mixed))};
-        } else {
-            const Part mixed = f_.multiply(f_.add(a.real, a.imaginary), f_.add(b.real, b.imaginary));
-            const Part reals = f_.multiply(a.real, b.real);
-            const Part imaginaries = f_.multiply(a.imaginary, b.imaginary);
-            return {f_.subtract(reals, imaginaries), f_.subtract(mixed, f_.add(reals, imaginaries))};
-        }
+    ISOFORGE_DEVICE Element add(const Element& a, const Element& b) const {
+        return join(f_.add(low_half(a), low_half(b)), f_.add(high_half(a), high_half(b)));
     }
 
-    ISOFORGE_DEVICE Element square(const Element& a) const {
-        const Part real = f_.multiply(f_.add(a.real, a.imaginary), f_.subtract(a.real, a.imaginary));
-        const Part half = f_.tighten(f_.multiply(a.real, a.imaginary));
-        return {f_.tighten(real), f_.add(half, half)};
+    ISOFORGE_DEVICE Element subtract(const Element& a, const Element& b) const {
+        return join(f_.subtract(low_half(a), low_half(b)), f_.subtract(high_half(a), high_half(b)));
+    }
+
+    // a times the element in a tile at `b`, in three products and two reductions, or a^2 in two of each:
+    //
+    //     pass                  0                1 gives the real part    2 gives the imaginary part
+    //     a * b     k = (a0 + a1) * b0           k - a1 * (b0 + b1)       k - a0 * (b0 - b1)
+    //     a^2                                    (a0 - a1) * (a0 + a1)    (a0 + a0) * a1
+    //
+    // One copy of the code serves every pass. What later passes need waits on the shelf, where it leaves the
+    // registers to the product: shelf 0 has the next left factor, and 1 and 2 have k or the right factors.
+    ISOFORGE_DEVICE Element multiply_or_square(const Element& a, const Word* b, bool squares) const {
+        Part x = loose_sum(low_half(a), high_half(a));
+        if (squares) {
+            put(0, loose_sum(low_half(a), low_half(a)));
+            put(1, f_.subtract(low_half(a), high_half(a)));
+        } else {
+            put(0, low_half(a));
+        }
+        put(2, high_half(a));
+#pragma unroll 1
+        for (int pass = squares ? 1 : 0;; ++pass) {
+            auto product = f_.multiply_wide(x, squares ? get(pass) : right_factor(b, pass));
+            if (pass == 0) {
+                x = get(2);
+                put(1, low_half(product));
+                put(2, high_half(product));
+                continue;
+            }
+            if (!squares) product = f_.subtract_wide(join(get(1), get(2)), product);
+            const Part part = f_.tighten(f_.reduce(product));
+            x = get(0);
+            if (pass == 2) return join(x, part);
+            put(0, part);
+        }
     }
 
     ISOFORGE_DEVICE Element tighten(const Element& a) const { return a; }
 
 private:
-    // With a spare bit the sums stay unreduced. Then a0*b1 + a1*b0 comes out exactly, and is below 2p^2 < pR.
-    ISOFORGE_DEVICE Part sum_of_parts(Element a) const {
-        if constexpr (!Base::has_spare_bit) return f_.add(a.real, a.imaginary);
-        add_to(a.real, a.imaginary);
-        return a.real;
+    ISOFORGE_DEVICE Part right_factor(const Word* b, int pass) const {
+        const Part real = load<Part>(b);
+        if (pass == 0) return real;
+        const Part imaginary = load<Part>(b + words * warp_threads);
+        return pass == 1 ? loose_sum(real, imaginary) : f_.subtract(real, imaginary);
     }
 
-    template <class Wide>
-    ISOFORGE_DEVICE void remove(Wide& mixed, const Wide& product) const {
-        if constexpr (Base::has_spare_bit) {
-            subtract_from(mixed, product);
-        } else {
-            mixed = f_.subtract_wide(mixed, product);
+    // With a spare bit the sum stays unreduced, and its product by a value below p is below 2p^2 < pR.
+    ISOFORGE_DEVICE Part loose_sum(Part a, const Part& b) const {
+        if constexpr (!Base::has_spare_bit) return f_.add(a, b);
+        add_to(a, b);
+        return a;
+    }
+
+    // At max_thread_words the three shelves fill the 48 KB that every GPU gives a block.
+    ISOFORGE_DEVICE static uint2& shelved(int shelf, int word) {
+        __shared__ uint2 pairs[3][words / 2][block_threads];
+        return pairs[shelf][word / 2][threadIdx.x];
+    }
+
+    ISOFORGE_DEVICE static void put(int shelf, const Part& x) {
+#pragma unroll
+        for (int i = 0; i < words; i += 2) shelved(shelf, i) = make_uint2(x[i], x[i + 1]);
+    }
+
+    ISOFORGE_DEVICE static Part get(int shelf) {
+        Part x;
+#pragma unroll
+        for (int i = 0; i < words; i += 2) {
+            const uint2 pair = shelved(shelf, i);
+            x[i] = pair.x;
+            x[i + 1] = pair.y;
         }
+        return x;
     }
 
     Base f_;

@@ -34,7 +34,7 @@ public:
 
     ISOFORGE_DEVICE Element subtract(Element a, const Element& b) const {
         const Word borrow = subtract_from(a, b);
-        add_if(borrow, a, p_);
+        add_to(a, select(borrow != 0, p_, {}));
         return a;
     }
 
@@ -56,7 +56,7 @@ public:
     }
 
     ISOFORGE_DEVICE Element square(const Element& a) const {
-        return reduce(square_wide(used(a)).template slice<0, 2 * words>());
+        return reduce(doubled_triangle(used(a), used(a)).template slice<0, 2 * words>());
     }
 
     ISOFORGE_DEVICE Element tighten(const Element& a) const {
@@ -74,7 +74,7 @@ public:
     // a - b mod pR, for both below pR.
     ISOFORGE_DEVICE Wide subtract_wide(Wide a, const Wide& b) const {
         const Word borrow = subtract_from(a, b);
-        add_if<words>(borrow, a, p_);
+        add_to<words>(a, select(borrow != 0, p_, {}));
         return a;
     }
 

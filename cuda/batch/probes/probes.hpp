@@ -10,8 +10,8 @@ namespace isoforge::gpu {
 [[nodiscard]] const void* bare_products_kernel();
 inline constexpr int bare_products_a_round = 256;
 
-// Each takes ProductArguments, with the constants and elements that pmns_field.cuh describes. A coefficient
-// has pmns_words words.
+// Each takes a Program of products, with the constants and elements that pmns_field.cuh describes. A
+// coefficient has pmns_words words.
 [[nodiscard]] const void* pmns_p503_kernel();
 [[nodiscard]] const void* pmns_p736_kernel();
 inline constexpr int pmns_words = 6;

@@ -66,30 +66,12 @@ public:
         read(tile, bytes.data(), plain);
     }
 
-    void products(std::byte* out, const std::byte* in, std::size_t tiles, std::span<const Step> steps,
-                  Factors factors) override {
+    void run(std::byte* out, const std::byte* in, std::size_t tiles, std::span<const Step> steps) override {
         std::size_t products_a_tile = 1;
-        for (const Step& step : steps) products_a_tile += std::size_t{step.squarings} + step.products;
-        const auto run_steps = [&](std::size_t at) {
-            Limb* const result = limbs(out) + at;
-            const Limb* x = limbs(in) + at;
-            const std::size_t factor = factors == Factors::one_each ? at : 0;
-            for (const Step& step : steps) {
-                for (std::uint32_t i = 0; i < step.squarings; ++i, x = result) lanes_.sqr(result, x);
-                for (std::uint32_t i = 0; i < step.products; ++i, x = result) {
-                    lanes_.mul(result, x, limbs(step.factors) + factor);
-                }
-            }
-            if (x != result) std::copy_n(x, lanes_.tile_words(), result);
-        };
-        each_tile(tiles, run_steps, products_a_tile);
-    }
-
-    void sums(std::byte* out, const std::byte* a, const std::byte* b, std::size_t tiles,
-              bool subtract) override {
-        const auto sum = subtract ? &LaneField::sub : &LaneField::add;
-        each_tile(tiles,
-                  [&](std::size_t at) { (lanes_.*sum)(limbs(out) + at, limbs(a) + at, limbs(b) + at); });
+        for (const Step& step : steps) products_a_tile += step.count;
+        each_tile(
+            tiles, [&](std::size_t at) { run_on_tile(limbs(out) + at, limbs(in) + at, at, steps); },
+            products_a_tile);
     }
 
     void replace_zeros(std::byte* out, const std::byte* in, const std::byte* pattern,
@@ -100,6 +82,38 @@ public:
     }
 
 private:
+    // x points to the running value, wherever that lies. `at` is the tile's place in the operands.
+    void run_on_tile(Limb* result, const Limb* x, std::size_t at, std::span<const Step> steps) const {
+        alignas(lane_alignment) Limb shared[2 * max_lane_number];
+        const auto move_to = [&](Limb* place) {
+            if (x != place) std::copy_n(x, lanes_.tile_words(), place);
+            return place;
+        };
+        for (const Step& step : steps) {
+            const Limb* y = static_cast<const Limb*>(step.tiles);
+            if (step.element != matching_element) {
+                if (x == shared) x = move_to(result);
+                lanes_.broadcast(shared, y, static_cast<std::size_t>(step.element));
+                y = shared;
+            } else if (y != nullptr) {
+                y += at;
+            }
+            for (unsigned i = 0; i < step.count; ++i) {
+                const Limb* next = result;
+                switch (step.action) {
+                    case Action::square: lanes_.sqr(result, x); break;
+                    case Action::multiply: lanes_.mul(result, x, y); break;
+                    case Action::add: lanes_.add(result, x, y); break;
+                    case Action::subtract: lanes_.sub(result, x, y); break;
+                    case Action::load: next = y; break;
+                    case Action::store: next = move_to(const_cast<Limb*>(y)); break;
+                }
+                x = next;
+            }
+        }
+        move_to(result);
+    }
+
     // Calls body with the first limb of each tile.
     template <class Body>
     void each_tile(std::size_t tiles, const Body& body, std::size_t products_a_tile = 1) const {

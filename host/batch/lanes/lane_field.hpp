@@ -5,6 +5,7 @@
 
 #include <isoforge/batch.h>
 
+#include <algorithm>
 #include <memory>
 #include <new>
 
@@ -43,6 +44,10 @@ public:
     }
     void sqr(Limb* r, const Limb* a) const {
         degree_ == 1 ? kernels_.sqr(modulus_, r, a) : sqr_quadratic(r, a);
+    }
+    // Every lane of r = one lane of a, which is another tile.
+    void broadcast(Limb* r, const Limb* a, std::size_t lane) const {
+        for (std::size_t i = 0; i < tile_words(); i += lanes()) std::fill_n(r + i, lanes(), a[i + lane]);
     }
     // r = pattern is zero ? substitute : a.
     void replace_zeros(Limb* r, const Limb* a, const Limb* pattern, const Limb* substitute) const;

@@ -1,3 +1,3 @@
-add_library(isoforge_number STATIC expression.cpp factors.cpp presets.cpp primes.cpp)
+add_library(isoforge_number STATIC expression.cpp factors.cpp pasted.cpp presets.cpp primes.cpp)
 target_link_libraries(isoforge_number PUBLIC PkgConfig::GMP fmt::fmt PRIVATE isoforge_options)
 target_link_libraries(isoforge_internals INTERFACE isoforge_number)

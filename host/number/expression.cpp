@@ -1,83 +1,36 @@
 #include "host/number/expression.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cctype>
 #include <utility>
 
 #include "host/number/input_error.hpp"
+#include "host/number/pasted.hpp"
 
 namespace isoforge {
-namespace {
 
-using Spelling = std::pair<std::string_view, std::string_view>;
-
-constexpr auto spellings = std::to_array<Spelling>({
-    {"**", "^"},
-    {"·", "*"},
-    {"⋅", "*"},
-    {"∙", "*"},
-    {"×", "*"},
-    {"∗", "*"},
-    {"\\cdot", "*"},
-    {"\\times", "*"},
-    {"−", "-"},
-    {"–", "-"},
-    {"‐", "-"},
-    {"\u00a0", " "},
-    {"\u2009", " "},
-    {"\u202f", " "},
-    {"\\,", " "},
-});
-
-constexpr auto superscripts =
-    std::to_array<std::string_view>({"⁰", "¹", "²", "³", "⁴", "⁵", "⁶", "⁷", "⁸", "⁹"});
-
-// Removes a run of superscript digits from the front of `text`, and returns them as plain ones.
-std::string take_superscript(std::string_view& text) {
-    std::string digits;
-    while (true) {
-        const auto* digit = std::ranges::find_if(superscripts, [&](auto s) { return text.starts_with(s); });
-        if (digit == superscripts.end()) return digits;
-        digits += static_cast<char>('0' + (digit - superscripts.begin()));
-        text.remove_prefix(digit->size());
-    }
-}
-
-// Rewrites typeset operators and exponents in ASCII.
-std::string plain(std::string_view text) {
-    std::string result;
-    while (!text.empty()) {
-        const auto* spelling =
-            std::ranges::find_if(spellings, [&](auto s) { return text.starts_with(s.first); });
-        if (spelling != spellings.end()) {
-            result += spelling->second;
-            text.remove_prefix(spelling->first.size());
-        } else if (const std::string exponent = take_superscript(text); !exponent.empty()) {
-            result += "^{" + exponent + "}";
-        } else {
-            result += text.front();
-            text.remove_prefix(1);
-        }
-    }
-    return result;
-}
-
-bool is_word_character(char c) { return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_'; }
-
-}  // namespace
-
-// sum = product {(+|-) product};  product = factor {(*|/) factor};  factor = (+|-) factor | atom [^ factor]
+// shift = sum {<< sum};  sum = product {(+|-) product};  product = factor {(*|/) factor};
+// factor = (+|-) factor | atom [^ factor]
 class Expression::Parser {
 public:
-    Parser(Expression& target, std::string_view text) : target_(target), text_(plain(text)), rest_(text_) {}
+    Parser(Expression& target, std::string_view text)
+        : target_(target), text_(plain_expression(text)), rest_(text_) {}
 
     void parse() {
-        sum();
+        shift();
         if (!at_end()) expected("an operator");
     }
 
 private:
+    void shift() {
+        sum();
+        while (!at_end() && rest_.starts_with("<<")) {
+            rest_.remove_prefix(2);
+            sum();
+            emit(Operation::shift);
+        }
+    }
+
     void sum() {
         product();
         while (true) {
@@ -124,23 +77,25 @@ private:
         rest_.remove_prefix(word.size());
         last_ = word.back();
         if (std::isdigit(static_cast<unsigned char>(word.front())) != 0) return number(word);
-        if (word != "primorial") return variable(word);
+        if (word != "primorial" && word != "pow") return variable(word);
         if (!take('(')) expected("'('");
+        if (word == "pow") bracketed(',');
         bracketed(')');
-        emit(Operation::primorial);
+        emit(word == "pow" ? Operation::power : Operation::primorial);
     }
 
     void bracketed(char closing) {
-        sum();
+        shift();
         if (!take(closing)) expected(fmt::format("'{}'", closing));
     }
 
     void number(const std::string& word) {
         std::string digits = word;
         std::erase(digits, '_');
-        const bool hex = digits.starts_with("0x") || digits.starts_with("0X");
+        const int mark = digits.size() > 1 && digits[0] == '0' ? digits[1] | 0x20 : 0;
+        const int base = mark == 'x' ? 16 : mark == 'o' ? 8 : mark == 'b' ? 2 : 10;
         Integer value;
-        if (value.set_str(digits.substr(hex ? 2 : 0), hex ? 16 : 10) != 0) {
+        if (value.set_str(digits.substr(base == 10 ? 0 : 2), base) != 0) {
             throw InputError("{} is not a number; write decimal digits, or hex after 0x", excerpt(word));
         }
         emit(Operation::number, target_.numbers_.size());
@@ -150,6 +105,8 @@ private:
     void variable(const std::string& name) {
         auto& names = target_.variables_;
         const std::size_t index = std::ranges::find(names, name) - names.begin();
+        if (index == max_variables)
+            throw InputError("{} has more than {} names", target_.excerpt_, max_variables);
         if (index == names.size()) names.push_back(name);
         emit(Operation::variable, index);
     }
@@ -158,7 +115,7 @@ private:
     bool factor_follows_brace() { return last_ == '}' && !at_end() && is_word_character(rest_.front()); }
 
     bool at_end() {
-        rest_.remove_prefix(std::min(rest_.find_first_not_of(" \t\r\n"), rest_.size()));
+        rest_.remove_prefix(std::min(rest_.find_first_not_of(' '), rest_.size()));
         return rest_.empty();
     }
 
@@ -222,6 +179,11 @@ void Expression::apply(Operation operation, Integer& left, const Integer& right)
         case Operation::divide:
             if (right == 0 || left % right != 0) throw InputError("{} has an inexact division", excerpt_);
             left /= right;
+            break;
+        case Operation::shift:
+            if (right < 0) throw InputError("{} has a negative shift", excerpt_);
+            if (right > max_bits) refuse_size();
+            left <<= right.get_ui();
             break;
         default:
             if (right < 0) throw InputError("{} has a negative exponent", excerpt_);

@@ -10,13 +10,14 @@
 
 namespace isoforge {
 
-// An exact integer expression, as papers, Python and LaTeX write it: decimal and 0x numbers, + - * ^,
-// exact /, brackets, primorial(n) and variables. Throws InputError.
+// An exact integer expression, as papers, Python and LaTeX write it: decimal and 0x numbers, + - * ^ <<,
+// exact /, brackets, pow(a, b), primorial(n) and variables. Throws InputError.
 class Expression {
 public:
     static constexpr std::size_t max_length = 100'000;  // bytes of text
     static constexpr unsigned max_depth = 100;          // of brackets, signs and exponents
     static constexpr unsigned max_bits = 65'536;        // of every intermediate value
+    static constexpr unsigned max_variables = 64;
 
     explicit Expression(std::string_view text);
 
@@ -30,7 +31,18 @@ public:
 
 private:
     class Parser;
-    enum class Operation { number, variable, negate, primorial, add, subtract, multiply, divide, power };
+    enum class Operation {
+        number,
+        variable,
+        negate,
+        primorial,
+        add,
+        subtract,
+        multiply,
+        divide,
+        power,
+        shift
+    };
     struct Step {
         Operation operation;
         std::size_t operand = 0;  // an index into numbers_ or variables_

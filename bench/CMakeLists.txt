@@ -3,4 +3,5 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_executable(isoforge_bench ${sources})
 set_target_properties(isoforge_bench PROPERTIES OUTPUT_NAME isoforge-bench)
 target_link_libraries(isoforge_bench PRIVATE isoforge_cli isoforge_options)
-install(TARGETS isoforge_bench COMPONENT programs)
+add_dependencies(isoforge_bench isoforge_shared) # it loads that, to time a call
+isoforge_install_program(isoforge_bench)

@@ -19,7 +19,6 @@ foreach(library IN ITEMS isoforge_shared isoforge_static)
   endif()
 endforeach()
 target_link_libraries(isoforge_internals INTERFACE isoforge_static)
-add_dependencies(isoforge_internals isoforge_shared) # isoforge-bench loads it, to time a call
 include(install.cmake)
 
 # isoforge_add_layer(NAME SOURCES…)

@@ -37,7 +37,7 @@ OperationChain chain_in(const std::shared_ptr<const core::Field>& field, const I
 
 template <class Function>
 Function* from_shared_library(const char* name) {
-    void* const library = dlopen("$ORIGIN/../lib/libisoforge.so.0", RTLD_NOW);
+    void* const library = dlopen("libisoforge.so.0", RTLD_NOW);
     if (library == nullptr) throw std::runtime_error(dlerror());
     return reinterpret_cast<Function*>(dlsym(library, name));
 }

@@ -29,7 +29,7 @@ target_link_libraries(isoforge_cuda PUBLIC isoforge_shared PRIVATE ${needs})
 target_link_options(isoforge_cuda PRIVATE LINKER:--version-script=${PROJECT_SOURCE_DIR}/host/exports.map)
 set_target_properties(isoforge_cuda PROPERTIES
   OUTPUT_NAME isoforge-cuda EXPORT_NAME cuda VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}
-  INSTALL_RPATH "$ORIGIN;${CUDAToolkit_LIBRARY_DIR}")
+  INSTALL_RPATH "$ORIGIN;$ORIGIN/isoforge;${CUDAToolkit_LIBRARY_DIR}")
 set_target_properties(isoforge_cuda isoforge_cuda_static PROPERTIES LINKER_LANGUAGE CXX)
 install(TARGETS isoforge_cuda EXPORT isoforge LIBRARY COMPONENT libraries NAMELINK_COMPONENT development)
 

@@ -14,7 +14,9 @@ file(GLOB commands CONFIGURE_DEPENDS commands/*.cpp)
 add_executable(isoforge_program main.cpp ${commands})
 set_target_properties(isoforge_program PROPERTIES OUTPUT_NAME isoforge)
 target_link_libraries(isoforge_program PRIVATE isoforge_cli isoforge_options)
-install(TARGETS isoforge_program COMPONENT programs)
+isoforge_install_program(isoforge_program)
+isoforge_install_description(isoforge_program bash ${CMAKE_INSTALL_DATADIR}/bash-completion/completions/isoforge)
+isoforge_install_description(isoforge_program zsh ${CMAKE_INSTALL_DATADIR}/zsh/vendor-completions/_isoforge)
 
 # Nothing in these files is hot, and optimising their JSON code fully would double the time to build them.
 file(GLOB search_support CONFIGURE_DEPENDS search/*.cpp)

@@ -72,7 +72,7 @@ void print_text(const Findings& findings) {
 class InspectCommand : public Command {
 public:
     void declare(Options& options) override {
-        options.text("P", "EXPR", text_, "An odd number, as an expression or a preset", Options::required);
+        options.text("P", "PRIME", text_, "An odd number, as an expression or a preset", Options::required);
         declare_word(options, word_bits_);
         options.text("--certificate", "FILE", certificate_path_,
                      "Write a proof of primality, which `isoforge verify` checks");

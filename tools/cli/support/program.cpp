@@ -9,6 +9,7 @@
 #include <system_error>
 
 #include "tools/cli/support/command.hpp"
+#include "tools/cli/support/reference.hpp"
 
 namespace isoforge::cli {
 namespace {
@@ -52,12 +53,33 @@ private:
     Format& format_;
 };
 
+Reference reference_of(const Program& program, const CLI::App& app) {
+    Reference reference{program, {}};
+    for (const CommandEntry& entry : registered_commands()) {
+        CommandReference command{entry.name, entry.summary, entry.example, {}};
+        for (const CLI::Option* option : app.get_subcommand(entry.name)->get_options()) {
+            if (option->get_name() == "--help") continue;
+            command.arguments.push_back(
+                {option->get_name(), option->get_expected_min() == 0 ? "" : option->get_type_name(),
+                 option->get_description() + (option->get_required() ? " (required)" : "")});
+        }
+        std::ranges::rotate(command.arguments, command.arguments.begin() + 1);  // --json goes last
+        reference.commands.push_back(std::move(command));
+    }
+    return reference;
+}
+
 int parse_and_run(const Program& program, int argc, char** argv) {
     CLI::App app(program.summary, program.name);
     app.set_version_flag("--version", fmt::format("{} {}", program.name, version()));
     app.require_subcommand(0, program.takes == Takes::one_command ? 1 : 0);
     Format format = Format::text;
-    const Cli11Options program_options(app, format, program.takes);
+    Cli11Options program_options(app, format, program.takes);
+    std::string (*describe)(const Reference&) = nullptr;
+    program_options.choice(
+        "--describe", describe,
+        {{"man", man_page}, {"markdown", markdown_page}, {"bash", bash_completion}, {"zsh", zsh_completion}},
+        "Print the manual, or a shell's completion script");
 
     auto& entries = registered_commands();
     std::ranges::sort(entries, {}, [](const CommandEntry& entry) { return std::string_view(entry.name); });
@@ -73,6 +95,10 @@ int parse_and_run(const Program& program, int argc, char** argv) {
         app.parse(argc, argv);
     } catch (const CLI::ParseError& error) {
         return app.exit(error) == 0 ? done : bad_input;
+    }
+    if (describe != nullptr) {
+        fmt::print("{}", describe(reference_of(program, app)));
+        return done;
     }
     const bool none_named = app.get_subcommands().empty();
     if (none_named && program.takes == Takes::one_command) {

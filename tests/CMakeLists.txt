@@ -1,5 +1,7 @@
 find_package(Catch2 REQUIRED)
 
+add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-O0>) # optimising Catch2 takes longer than the tests run
+
 file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
 add_library(isoforge_test_support STATIC ${support})
 target_link_libraries(isoforge_test_support
@@ -18,7 +20,6 @@ function(isoforge_add_test name)
   endif()
   add_executable(test-${name} ${arg_SOURCES})
   target_link_libraries(test-${name} PRIVATE isoforge_test_support ${arg_LIBRARIES})
-  target_compile_options(test-${name} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O1>) # Catch2 is slow to optimise
 
   set(command $<TARGET_FILE:test-${name}>)
   if(arg_GPU)

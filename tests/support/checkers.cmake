@@ -24,7 +24,6 @@ function(isoforge_add_constant_time_test name)
   if(ISOFORGE_VALGRIND)
     add_executable(test-${name} ${arg_SOURCES})
     target_link_libraries(test-${name} PRIVATE isoforge_test_support ${arg_LIBRARIES})
-    target_compile_options(test-${name} PRIVATE -O1)
   endif()
   # Generated code is sealed before it runs, so Valgrind need not watch it for changes.
   isoforge_add_slow_test(${name} NEEDS ISOFORGE_VALGRIND COMMAND

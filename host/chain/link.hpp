@@ -45,6 +45,8 @@ public:
     [[nodiscard]] bool has_constants() const { return !isogeny_ || isogeny_->plan().baby_steps == 0; }
     [[nodiscard]] StepShape shape() const { return shape_; }
     [[nodiscard]] const Limb* constants() const { return isogeny_ ? isogeny_->kernel_points() : part(0); }
+    // Null below degree 5.
+    [[nodiscard]] const Isogeny* isogeny() const { return isogeny_.get(); }
 
 private:
     // Positions in elements. Steps by xeval2() keep these after the constants of two maps.

@@ -17,6 +17,13 @@ void multiply_pairs(const Field& f, Limb* r, const Limb* pairs, std::size_t coun
     }
 }
 
+// Between a curve, (A + 2C : 4C), and its Edwards coefficients, (A + 2C, A - 2C), either way. r may be
+// `from`.
+void switch_model(const Field& f, Limb* r, const Limb* from) {
+    f.sub(r + f.limbs(), from, from + f.limbs());
+    if (r != from) f.copy(r, from);
+}
+
 // r = base^degree * product^8, where the product joins the power before its last three squarings.
 void scale_coefficient(const Field& f, Limb* r, const Limb* base, std::uint32_t degree, const Limb* product) {
     const std::uint32_t top = std::bit_floor(degree);
@@ -36,6 +43,7 @@ Isogeny::Isogeny(const Field& field, const IsogenyPlan& plan, Team::Simulator* s
     : f_(field),
       plan_(plan),
       simulator_(simulator),
+      generator_(point_limbs(field)),
       edwards_curve_(point_limbs(field)),
       kernel_points_(plan.leftover() * point_limbs(field)) {
     if (plan.baby_steps > 0) resultants_.emplace(field, plan);
@@ -61,8 +69,8 @@ Crew Isogeny::crew_of(unsigned threads, Scratch scratch) const {
 
 void Isogeny::set_kernel(const Limb* generator, const Limb* curve) {
     const Crew crew = whole_crew();
-    f_.copy(edwards_curve_.data(), curve);
-    f_.sub(edwards_curve_.data() + f_.limbs(), curve, curve + f_.limbs());
+    copy_point(f_, generator_.data(), generator);
+    switch_model(f_, edwards_curve_.data(), curve);
     if (resultants_) resultants_->set_multiples(generator, curve, edwards_curve_.data(), crew);
     // K fills the time that the trees leave.
     crew.team.share(plan_.parts + plan_.threads, [&](std::size_t task, Scratch scratch) {
@@ -70,6 +78,13 @@ void Isogeny::set_kernel(const Limb* generator, const Limb* curve) {
         walk_multiples(f_, kernel_points_.data(), {1, plan_.leftover()}, generator, resultants_ ? 2 : 1,
                        curve, task - plan_.parts, plan_.threads);
     });
+}
+
+void Isogeny::all_kernel_points(Limb* points) const {
+    ISOFORGE_STACK_SCRATCH(scratch, point_limbs(f_));
+    Limb* const curve = scratch.take(point_limbs(f_));
+    switch_model(f_, curve, edwards_curve_.data());
+    walk_multiples(f_, points, {1, plan_.degree / 2}, generator_.data(), 1, curve, 0, 1);
 }
 
 // Meyer and Reith, "A faster way to the CSIDH": the Edwards coefficients (a, d) = (A + 2C, A - 2C) go to
@@ -93,7 +108,7 @@ void Isogeny::codomain(Limb* curve) {
         const std::size_t at = side * n;
         scale_coefficient(f_, curve + at, edwards_curve_.data() + at, plan_.degree, products + at);
     });
-    f_.sub(curve + n, curve, curve + n);
+    switch_model(f_, curve, curve);
 }
 
 // A thread to a point shares out best. The points that do not fill a round take all the threads each.

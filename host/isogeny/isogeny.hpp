@@ -17,6 +17,7 @@ public:
     Isogeny(const Field& field, std::uint32_t degree, const IsogenyOptions& options = {})
         : Isogeny(field, plan_isogeny(field, degree, options)) {}
 
+    [[nodiscard]] const Field& field() const { return f_; }
     [[nodiscard]] const IsogenyPlan& plan() const { return plan_; }
 
     // These three run on the plan's threads, in the isogeny's own scratch. KPS, xISOG and xEVAL.
@@ -31,6 +32,8 @@ public:
 
     // The Edwards forms of the plan().leftover() points of K. With Vélu's method, xeval_velu() takes these.
     [[nodiscard]] const Limb* kernel_points() const { return kernel_points_.data(); }
+    // Writes those of all degree / 2 multiples of the generator, whatever the plan.
+    void all_kernel_points(Limb* points) const;
 
 private:
     [[nodiscard]] std::size_t shared_limbs(unsigned threads) const;
@@ -43,6 +46,7 @@ private:
     IsogenyPlan plan_;
     Team::Simulator* simulator_;
     std::optional<Resultants> resultants_;
+    SecretLimbs generator_;
     SecretLimbs edwards_curve_;
     SecretLimbs kernel_points_;
     SecretLimbs scratch_;

@@ -27,6 +27,8 @@ public:
         handle_.reset(isogeny);
     }
 
+    operator isoforge_isogeny*() noexcept { return handle_.get(); }
+
     [[nodiscard]] isoforge_method method() const noexcept { return isoforge_isogeny_method(handle_.get()); }
     [[nodiscard]] std::uint32_t threads() const noexcept { return isoforge_isogeny_threads(handle_.get()); }
 

@@ -1,16 +1,30 @@
 # libisoforge-protocols, shared and static. One folder a protocol, each written on the public interface.
+find_package(OpenSSL QUIET COMPONENTS Crypto) # for SIKE's SHAKE256
+if(NOT OpenSSL_FOUND)
+  if(ISOFORGE_PROGRAMS)
+    message(FATAL_ERROR "The programs need OpenSSL's libcrypto (Debian: libssl-dev)")
+  endif()
+  message(STATUS "Without OpenSSL's libcrypto, libisoforge-protocols is left out")
+  return()
+endif()
+set(dependencies OpenSSL::Crypto)
+if(OpenMP_CXX_FOUND)
+  list(APPEND dependencies OpenMP::OpenMP_CXX)
+endif()
+
 file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
 add_library(isoforge_protocols OBJECT ${sources})
 set_target_properties(isoforge_protocols PROPERTIES
   POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
-target_link_libraries(isoforge_protocols PRIVATE isoforge_options)
+target_link_libraries(isoforge_protocols PRIVATE isoforge_options ${dependencies})
 
 foreach(kind IN ITEMS shared static)
   string(TOUPPER ${kind} type)
   add_library(isoforge_protocols_${kind} ${type} $<TARGET_OBJECTS:isoforge_protocols>)
   set_target_properties(isoforge_protocols_${kind} PROPERTIES OUTPUT_NAME isoforge-protocols)
-  target_link_libraries(isoforge_protocols_${kind} PUBLIC isoforge_${kind})
+  target_link_libraries(isoforge_protocols_${kind} PUBLIC isoforge_${kind} PRIVATE "$<BUILD_INTERFACE:${dependencies}>")
 endforeach()
+target_link_libraries(isoforge_protocols_static INTERFACE $<INSTALL_INTERFACE:crypto>)
 add_library(isoforge::protocols ALIAS isoforge_protocols_shared)
 add_library(isoforge::protocols_static ALIAS isoforge_protocols_static)
 set(exports ${PROJECT_SOURCE_DIR}/host/exports.map)

@@ -1,7 +1,6 @@
 #pragma once
 
-#include <cstdint>
-#include <span>
+#include "host/protocols/common/random.hpp"
 
 namespace isoforge::csidh {
 
@@ -11,7 +10,7 @@ public:
     virtual ~Chance() = default;
 
     // Throws Error.
-    virtual void fill(std::span<std::uint8_t> bytes);
+    virtual void fill(std::span<std::uint8_t> bytes) { protocols::fill_random(bytes); }
     // For a condition that is computed from secrets, but whose distribution does not depend on them.
     virtual bool reveal(bool condition) { return condition; }
 };

@@ -120,11 +120,15 @@ private:
         }
     }
 
-    strategy::Plan plan(strategy::Problem problem) const {
-        const bool takes_lanes =
-            request_.method != strategy::Method::ilp && request_.method != strategy::Method::rl;
-        if (!takes_lanes) problem.lanes = {1.0};
-        return plan_by(std::move(problem), request_).plan;
+    // Two research methods know no lanes, and one knows a single degree. A schedule is valid for any degrees.
+    strategy::Plan plan(const strategy::Problem& problem) const {
+        strategy::Problem simpler = problem;
+        const bool is_ilp = request_.method == strategy::Method::ilp;
+        if (is_ilp || request_.method == strategy::Method::rl) simpler.lanes = {1.0};
+        if (is_ilp) std::ranges::fill(simpler.chain, problem.chain[problem.chain.size() / 2]);
+        strategy::Plan result = plan_by(simpler, request_).plan;
+        result.problem.chain = problem.chain;
+        return result;
     }
 
     core::Chain& chain_for(const std::shared_ptr<const Field>& field, const Job& job, std::size_t points) {

@@ -1,13 +1,13 @@
-#include "host/protocols/csidh/chance.hpp"
+#include "host/protocols/common/random.hpp"
 
 #include <unistd.h>
 
 #include <algorithm>
 #include <isoforge/error.hpp>
 
-namespace isoforge::csidh {
+namespace isoforge::protocols {
 
-void Chance::fill(std::span<std::uint8_t> bytes) {
+void fill_random(std::span<std::uint8_t> bytes) {
     constexpr std::size_t most_at_once = 256;
     for (std::size_t at = 0; at < bytes.size(); at += most_at_once) {
         if (getentropy(&bytes[at], std::min(most_at_once, bytes.size() - at)) != 0) {
@@ -16,4 +16,4 @@ void Chance::fill(std::span<std::uint8_t> bytes) {
     }
 }
 
-}  // namespace isoforge::csidh
+}  // namespace isoforge::protocols

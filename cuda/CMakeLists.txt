@@ -1,5 +1,5 @@
 set(layers runtime batch)
-if(ISOFORGE_PROGRAMS)
+if(ISOFORGE_PROGRAMS OR ISOFORGE_PYTHON)
   list(APPEND layers search hunt)
 endif()
 foreach(layer IN LISTS layers)

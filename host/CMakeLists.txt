@@ -34,7 +34,7 @@ endfunction()
 
 # One folder a layer. A layer uses only those before it.
 set(layers integer field batch poly curve isogeny strategy chain protocols)
-if(ISOFORGE_PROGRAMS)
+if(ISOFORGE_PROGRAMS OR ISOFORGE_PYTHON)
   list(APPEND layers plugin number pmns research schedule_io search moduli hunt emit)
 endif()
 foreach(layer IN LISTS layers)

@@ -124,6 +124,7 @@ private:
     void declare_search(Options& options) {
         constexpr std::uint64_t largest = std::numeric_limits<std::uint64_t>::max();
         std::vector<std::pair<std::string, std::optional<Method>>> choices;
+        choices.reserve(method_names.size());
         for (const std::string_view name : method_names)
             choices.emplace_back(name, static_cast<Method>(choices.size()));
         options.choice("--method", method_, choices, "The planner (default: best)");

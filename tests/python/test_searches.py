@@ -1,0 +1,139 @@
+import dataclasses
+import math
+import pickle
+
+import gmpy2
+import isoforge
+import pytest
+from isoforge import Certificate, Space
+from support import ROOT, Index, command_line
+
+TINY = Space(primes=[3, 5, 7], bits=(1, 64), word=8)
+ROOMY = Space(smooth=53, bits=(374, 382))
+
+
+def words(m, word):
+    return [m >> shift & (2**word - 1) for shift in range(0, m.bit_length(), word)]
+
+
+def members(space):
+    found = [space.multiple_of]
+    for prime in space.primes:
+        found = [
+            m * prime**e for m in found for e in range(space.bits[1]) if m * prime**e < 2 ** space.bits[1]
+        ]
+    return sorted(m for m in found if m.bit_length() >= space.bits[0])
+
+
+@pytest.mark.parametrize("backend", ["cpu", pytest.param("cuda", marks=pytest.mark.gpu)])
+@pytest.mark.parametrize("method", ["sieve", "brute"])
+def test_a_search_finds_what_enumeration_finds(backend, method):
+    heard = []
+    hits = isoforge.search(TINY, method=method, backend=backend, threads=2, on_hit=heard.append)
+    assert hits == sorted(heard) == [m for m in members(TINY) if 0 in words(m, 8)] != []
+
+
+def test_counts_and_estimates():
+    space = Space(smooth=Index(11), bits=range(50, 71), word=8, multiple_of="3^2*7")
+    assert (
+        space
+        == pickle.loads(pickle.dumps(space))
+        == Space(primes=(11, 7, 5, 3), bits=(50, 70), word=8, multiple_of=63)
+    )
+    assert isoforge.count(space) == len(members(space))
+    guess = isoforge.estimate(space, backend="cpu")
+    assert guess.candidates == pytest.approx(len(members(space)), rel=0.05)
+    assert (
+        guess.hits == pytest.approx(len(isoforge.search(space, backend="cpu")), rel=0.5) and guess.seconds > 0
+    )
+    with pytest.raises(ValueError, match="estimate"):
+        isoforge.count(ROOMY)
+
+
+def test_a_hunt_is_fixed_by_its_seed_and_matches_the_command():
+    hits = isoforge.hunt(ROOMY, two_power=384, count=2, seed=1, backend="cpu", threads=2)
+    options = "--smooth 53 --bits 374:382 --two-power 384 --count 2 --seed 1 --backend cpu".split()
+    assert hits == [int(line["m"], 16) for line in command_line("hunt", *options) if "m" in line]
+    assert len(hits) == 2 and all(0 in words(m, 32) and gmpy2.is_prime((m << 384) - 1) for m in hits)
+
+
+def test_a_hunt_for_unit_words_loads_its_plug_in():
+    hits = isoforge.hunt(ROOMY, unit_word=True, seed=1)
+    assert len(set(hits)) == 10 and all(m % 2**32 == 1 for m in hits)
+
+
+def test_an_exception_in_on_hit_ends_the_hunt():
+    with pytest.raises(ZeroDivisionError):
+        isoforge.hunt(ROOMY, seconds=1e6, backend="cpu", on_hit=lambda m: 1 // 0)
+
+
+def test_messages_name_keywords_and_not_flags():
+    with pytest.raises(ValueError, match="too small.*`multiple_of`") as caught:
+        isoforge.hunt(Space(smooth=5, bits=100))
+    assert "--" not in str(caught.value)
+
+
+def test_moduli_are_every_prime_and_match_the_command():
+    hits = isoforge.search(TINY, backend="cpu")
+    found = isoforge.moduli(map(Index, hits), two_power=(60, 68), word=8)
+    assert {modulus.p for modulus in found} == {
+        p for m in hits for x in range(60, 69) if gmpy2.is_prime(p := (m << x) - 1)
+    }
+    lines = command_line("moduli", "--two-power", "60:68", "--word", 8, input="\n".join(map(str, hits)))
+    for modulus, line in zip(found, lines, strict=True):
+        assert (modulus.expression, modulus.two_power, modulus.m) == (
+            line["p"],
+            line["x"],
+            int(line["m"], 16),
+        )
+        assert (modulus.reduction_products, modulus.spare_bits) == (
+            line["reduction_products"],
+            line["spare_bits"],
+        )
+        assert list(modulus.zero_words) == line["zero_words"] and modulus.primality == "proved"
+        assert math.prod(q**e for q, e in modulus.factors.items()) == modulus.m
+    aligned = [m for m in found if m.two_power == 64 and m.spare_bits >= 2]
+    assert (
+        isoforge.moduli(hits, two_power=(60, 68), word=8, aligned=True, spare_bits=2, top=2)
+        == aligned[:2]
+        != []
+    )
+
+
+def test_a_scan_finds_every_prime_of_a_form():
+    found = isoforge.scan("f*2^e-1", {"e": (240, 255), "f": range(31, 0, -2)}, bits=range(245, 257))
+    assert {(m.values["f"], m.values["e"], m.p) for m in found} == {
+        (f, e, p)
+        for f in range(1, 32, 2)
+        for e in range(240, 256)
+        if gmpy2.is_prime(p := f * 2**e - 1) and 245 <= p.bit_length() <= 256
+    }
+    assert isoforge.Fp2(found[0]).p == found[0].p
+    with pytest.raises(ValueError, match="e has no range"):
+        isoforge.scan("f*2^e-1", {"f": 1})
+
+
+def test_proofs_are_those_of_the_command():
+    sample = (ROOT / "tests/moduli/certificate-format-1.json").read_text()
+    certificate = isoforge.prove("sike-p434")
+    assert certificate == Certificate.from_json("\ufeff" + sample) and certificate.to_json() == sample.strip()
+    assert command_line("verify", input=isoforge.prove("csidh-512").to_json())[0]["proved"]
+    certificate.verify()
+    for change in ({"p": certificate.p + 2}, {"primes": (2,)}, {"primes": ()}, {"lucas_parameter": 2}):
+        with pytest.raises(ValueError, match="not proved"):
+            dataclasses.replace(certificate, **change).verify()
+    with pytest.raises(ValueError, match="newer"):
+        Certificate.from_json('{"certificate": 2}')
+
+
+@pytest.mark.parametrize(("number", "primality"), [(417, "composite"), ("2^255-19", "probable")])
+def test_what_has_no_proof_says_why(number, primality):
+    assert isoforge.inspect(number).primality == primality
+    with pytest.raises(ValueError, match=primality):
+        isoforge.prove(number)
+
+
+@pytest.mark.parametrize("target", ["armv7", "c", "cuda"])
+def test_emitted_code_is_that_of_the_command(target):
+    (line,) = command_line("emit", "sike-p434", "--target", target, "--prefix", "gf")
+    assert isoforge.emit("sike-p434", target, prefix="gf") == line["source"]

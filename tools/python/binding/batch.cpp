@@ -1,0 +1,184 @@
+#include <nanobind/stl/string.h>
+#include <nanobind/stl/vector.h>
+
+#include <isoforge/device.hpp>
+
+#include "tools/python/binding/field.hpp"
+#include "tools/python/binding/gpus.hpp"
+#include "tools/python/binding/module.hpp"
+
+namespace isoforge::python {
+namespace {
+
+using Bytes = std::vector<std::uint8_t>;
+
+struct Queue {
+    FieldObject field;
+    Batch batch;
+    unsigned threads;
+    bool on_gpu;
+    pid_t process = getpid();
+    Turns turns{};
+};
+
+struct BatchObject {
+    std::shared_ptr<Queue> queue;
+
+    // Runs work(batch), of about so many field products, in its turn.
+    template <class Work>
+    auto in_turn(double products, Work work) const {
+        if (queue->on_gpu && queue->process != getpid()) {
+            throw std::runtime_error("CUDA does not survive a fork; start processes with the spawn method");
+        }
+        queue->turns.check_usable("this batch");
+        auto locked = [shared = queue, work = std::move(work)](const core::Field& /*field*/) mutable {
+            const std::scoped_lock lock(shared->turns);
+            return work(shared->batch);
+        };
+        // Any call on a GPU may wait for all that is queued, or for a compiler.
+        return queue->field.compute(queue->on_gpu ? HUGE_VAL : products, std::move(locked), queue->threads);
+    }
+};
+
+// It never changes. Freeing its memory needs no turn.
+struct VectorObject {
+    BatchObject owner;
+    std::shared_ptr<const Vector> vector;
+
+    const FieldObject& field() const { return owner.queue->field; }
+
+    // The new vector that set(r, this one) makes, for about so many products an element.
+    template <class Set>
+    VectorObject map(double products, Set set) const {
+        return owner.in_turn(products * vector->size(),
+                             [self = *this, set = std::move(set)](const Batch& batch) {
+                                 const auto r = std::make_shared<Vector>(batch, self.vector->size());
+                                 set(*r, *self.vector);
+                                 return VectorObject{self.owner, r};
+                             });
+    }
+};
+
+Device open_gpu([[maybe_unused]] unsigned ordinal) {
+#ifdef ISOFORGE_HAS_CUDA
+    return open_device(ordinal);
+#else
+    return {};
+#endif
+}
+
+BatchObject make_batch(const FieldObject& field, const std::string& backend, unsigned ordinal,
+                       unsigned threads) {
+    return watched([=](StopFlag& /*stop*/) {
+        const bool on_gpu = !gpus_for(backend).empty();
+        const Batch batch(Field::borrow(&*field), on_gpu ? open_gpu(ordinal) : Device(),
+                          {.threads = threads});
+        return BatchObject{std::shared_ptr<Queue>(new Queue{field, batch, threads, on_gpu})};
+    });
+}
+
+// Canonical bytes, from the values of an iterable.
+Bytes encode(const FieldObject& field, nb::handle values) {
+    const std::size_t part_bytes = field->encoded_size() / field->degree();
+    Limbs residues(field->residue_limbs());
+    Bytes bytes;
+    Breaks breaks;
+    for (const nb::handle value : values) {
+        breaks.offer();
+        field.read_residues(residues.data(), value);
+        for (std::size_t at = 0; at < residues.size(); at += field->modulus().size()) {
+            bytes.resize(bytes.size() + part_bytes);
+            core::limbs_to_bytes(std::span(bytes).last(part_bytes), &residues[at]);
+        }
+    }
+    return bytes;
+}
+
+nb::list decode(const FieldObject& field, std::span<const std::uint8_t> bytes) {
+    const std::size_t part_bytes = field->encoded_size() / field->degree();
+    const std::size_t n = field->modulus().size();
+    Limbs residues(field->residue_limbs());
+    nb::list values;
+    Breaks breaks;
+    while (!bytes.empty()) {
+        breaks.offer();
+        for (std::size_t at = 0; at < residues.size(); at += n, bytes = bytes.subspan(part_bytes)) {
+            core::limbs_from_bytes({&residues[at], n}, bytes.first(part_bytes));
+        }
+        values.append(field.write_residues(residues.data()));
+    }
+    return values;
+}
+
+VectorObject load(const BatchObject& owner, Bytes bytes) {
+    const double length = 1.0 * bytes.size() / owner.queue->field->encoded_size();
+    return owner.in_turn(length, [owner, bytes = std::move(bytes)](const Batch& batch) {
+        return VectorObject{owner, std::make_shared<Vector>(batch, bytes)};
+    });
+}
+
+Bytes store(const VectorObject& a) {
+    return a.owner.in_turn(a.vector->size(), [a](const Batch& /*batch*/) { return a.vector->store(); });
+}
+
+template <void (Vector::*operation)(const Vector&, const Vector&)>
+VectorObject combine(const VectorObject& a, const VectorObject& b) {
+    return a.map(1, [b](Vector& r, const Vector& first) { (r.*operation)(first, *b.vector); });
+}
+
+VectorObject scale(const VectorObject& a, nb::handle factor) {
+    return a.map(1, [bytes = encode(a.field(), nb::make_tuple(factor))](Vector& r, const Vector& first) {
+        r.scale(first, bytes);
+    });
+}
+
+VectorObject power(const VectorObject& a, const Integer& exponent) {
+    return a.map(bit_length(exponent),
+                 [bytes = bytes_of(exponent)](Vector& r, const Vector& base) { r.pow_vartime(base, bytes); });
+}
+
+std::vector<std::string> gpu_names() {
+    return watched([](StopFlag& /*stop*/) {
+        const std::vector<gpu::DeviceInfo> gpus = gpus_for("auto");
+        std::vector<std::string> names(gpus.size());
+        std::ranges::transform(gpus, names.begin(), &gpu::DeviceInfo::name);
+        return names;
+    });
+}
+
+}  // namespace
+
+void bind_batches(nb::module_& module) {
+    nb::class_<VectorObject>(module, "Vector")
+        .def("__len__", [](const VectorObject& a) { return a.vector->size(); })
+        .def("add", combine<&Vector::add>)
+        .def("sub", combine<&Vector::sub>)
+        .def("mul", combine<&Vector::mul>)
+        .def("sqr", [](const VectorObject& a) { return a.map(1, std::mem_fn(&Vector::sqr)); })
+        .def("invert", [](const VectorObject& a) { return a.map(3, std::mem_fn(&Vector::invert)); })
+        .def("scale", scale)
+        .def("pow", power)
+        .def("values", [](const VectorObject& a) { return decode(a.field(), store(a)); })
+        .def("encoding", [](const VectorObject& a) {
+            const Bytes bytes = store(a);
+            return nb::bytes(bytes.data(), bytes.size());
+        });
+
+    nb::class_<BatchObject>(module, "Batch")
+        .def("on_gpu", [](const BatchObject& self) { return self.queue->on_gpu; })
+        .def("of_values", [](const BatchObject& self,
+                             nb::handle values) { return load(self, encode(self.queue->field, values)); })
+        .def("of_bytes",
+             [](const BatchObject& self, const nb::bytes& bytes) {
+                 return load(self, {bytes.c_str(), bytes.c_str() + bytes.size()});
+             })
+        .def("wait", [](const BatchObject& self) {
+            self.in_turn(0, [](const Batch& batch) {
+                batch.wait();
+                return true;
+            });
+        });
+    module.def("make_batch", make_batch).def("gpu_names", gpu_names);
+}
+
+}  // namespace isoforge::python

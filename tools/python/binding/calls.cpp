@@ -1,0 +1,73 @@
+#include "tools/python/binding/calls.hpp"
+
+#include <future>
+#include <stdexcept>
+#include <string>
+#include <thread>
+
+namespace isoforge::python {
+namespace {
+
+using namespace std::chrono_literals;
+
+void check_signals() {
+    if (PyErr_CheckSignals() != 0) nanobind::raise_python_error();
+}
+
+}  // namespace
+
+WithoutGil::~WithoutGil() {
+    try {
+        PyEval_RestoreThread(state_);
+    } catch (...) {
+        // Python is exiting, and ends this daemon thread by unwinding it, which would abort the process.
+        for (;;) pause();
+    }
+}
+
+void Breaks::take() {
+    // A waiting thread asks for the GIL only after 5 ms in which nobody has released it.
+    if (std::chrono::steady_clock::now() - last_ < 20ms) return;
+    {
+        const WithoutGil released;
+    }
+    check_signals();
+    last_ = std::chrono::steady_clock::now();
+}
+
+void run_watched(std::function<void(StopFlag&)> work, const std::function<void()>& poll) {
+    const auto stop = std::make_shared<StopFlag>(false);
+    std::packaged_task<void()> task([stop, work = std::move(work)] { work(*stop); });
+    std::future<void> outcome = task.get_future();
+    std::thread worker(std::move(task));
+    const auto ends_within = [&](std::chrono::milliseconds time) {
+        const WithoutGil released;
+        if (outcome.wait_for(time) == std::future_status::ready) worker.join();
+        return !worker.joinable();
+    };
+
+    try {
+        while (!ends_within(20ms)) {
+            check_signals();
+            if (poll) poll();
+        }
+    } catch (...) {
+        *stop = true;
+        if (!ends_within(300ms)) worker.detach();
+        throw;
+    }
+    if (poll) poll();
+    outcome.get();
+}
+
+void Turns::check_usable(const char* what) {
+    if (process_ == getpid()) return;
+    if (!try_lock()) {
+        throw std::runtime_error(std::string("another thread was using ") + what +
+                                 " when this process was forked");
+    }
+    unlock();
+    process_ = getpid();
+}
+
+}  // namespace isoforge::python

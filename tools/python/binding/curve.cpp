@@ -1,0 +1,171 @@
+// A curve is its field and its coefficient, and a point is its x, so each call reads all that it needs.
+#include "host/curve/curve.hpp"
+
+#include <isoforge/error.hpp>
+
+#include "tools/python/binding/field.hpp"
+#include "tools/python/binding/module.hpp"
+
+namespace isoforge::python {
+namespace {
+
+using core::Field;
+using core::Limb;
+
+constexpr double products_a_bit = 12;  // of a ladder
+
+nb::object j_invariant(const FieldObject& field, nb::handle a) {
+    Limbs j(field->limbs());
+    core::j_invariant(*field, j.data(), field.read_curve(a).data());
+    return field.write(j.data());
+}
+
+Limbs curve_through(const Field& f, const Limbs& basis) {
+    const std::size_t size = core::point_limbs(f);
+    Limbs curve(size);
+    if (core::curve_through(f, curve.data(), basis.data(), &basis[size], &basis[2 * size]) == 0) {
+        throw std::invalid_argument("no curve has these as P, Q and P - Q, none of which may be None or 0");
+    }
+    return curve;
+}
+
+nb::object coefficient_through(const FieldObject& field, nb::handle p, nb::handle q, nb::handle difference) {
+    return field.write_curve(
+        curve_through(*field, field.read_points(nb::make_tuple(p, q, difference))).data());
+}
+
+bool contains(const FieldObject& field, nb::handle a, nb::handle x) {
+    return field.compute(field->modulus_bits(),
+                         [curve = field.read_curve(a), p = field.read_point(x)](const Field& f) {
+                             return core::is_on_curve(f, p.data(), curve.data()) != 0;
+                         });
+}
+
+nb::object lift(const FieldObject& field, nb::handle a, nb::handle x) {
+    const auto work = [curve = field.read_curve(a), p = field.read_point(x)](const Field& f) {
+        Limbs y(f.limbs());
+        if (core::lift(f, y.data(), p.data(), curve.data()) == 0) {
+            throw std::invalid_argument(
+                "the point is at infinity or on the twist, so it has no y in the field");
+        }
+        return y;
+    };
+    return field.write(field.compute(2.0 * field->modulus_bits(), work).data());
+}
+
+nb::object difference(const FieldObject& field, nb::handle a, nb::handle first, nb::handle second) {
+    const auto work = [curve = field.read_curve(a), p = field.read_point(first),
+                       q = field.read_point(second)](const Field& f) {
+        Limbs r(p.size());
+        if (core::is_infinity(f, p.data()) != 0 || core::is_infinity(f, q.data()) != 0 ||
+            core::points_equal(f, p.data(), q.data()) != 0 ||
+            core::sum_or_difference(f, r.data(), p.data(), q.data(), curve.data()) == 0) {
+            throw std::invalid_argument(
+                "the points must be finite, distinct, and both on the curve or on its twist");
+        }
+        return r;
+    };
+    return field.write_point(field.compute(2.0 * field->modulus_bits(), work).data());
+}
+
+nb::object multiply(const FieldObject& field, nb::handle a, const Integer& k, nb::handle x) {
+    const auto work = [curve = field.read_curve(a), p = field.read_point(x), k](const Field& f) mutable {
+        core::ladder(f, p.data(), p.data(), {bytes_of(k).data(), bit_length(k)}, curve.data());
+        return p;
+    };
+    return field.write_point(field.compute(products_a_bit * bit_length(k), work).data());
+}
+
+// [m]P + [n]Q.
+nb::object combine(const FieldObject& field, nb::handle a, const Integer& m, const Integer& n,
+                   nb::handle first, nb::handle second, nb::handle third) {
+    const std::size_t bits = std::max(bit_length(m), bit_length(n));
+    const auto work = [=, curve = field.read_curve(a),
+                       basis = field.read_points(nb::make_tuple(first, second, third))](const Field& f) {
+        const std::size_t size = core::point_limbs(f);
+        const Limb* const p = basis.data();
+        const Limb* const q = p + size;
+        const Limb* const difference = q + size;
+        Limbs sum(size);
+        Limbs scratch(2 * size);
+        core::xadd(f, sum.data(), p, q, difference, scratch.data());
+        if (core::points_equal(f, curve_through(f, basis).data(), curve.data()) == 0 ||
+            core::is_infinity(f, sum.data()) != 0 || f.is_zero(sum.data()) != 0) {
+            throw std::invalid_argument("these are not P, Q and P - Q of a basis on this curve");
+        }
+        std::array scalars{bytes_of(m), bytes_of(n)};
+        for (auto& scalar : scalars) scalar.resize(bits / 8 + 1);
+        Limbs r(size);
+        core::ladder2d(f, r.data(), p, q, (m < 0) == (n < 0) ? difference : sum.data(),
+                       {scalars[0].data(), bits}, {scalars[1].data(), bits}, curve.data());
+        return r;
+    };
+    return field.write_point(field.compute(2 * products_a_bit * bits, work).data());
+}
+
+bool has_order(const FieldObject& field, nb::handle a, nb::handle x, const Integer& order) {
+    const auto work = [curve = field.read_curve(a), p = field.read_point(x),
+                       factors = prime_powers_of(order)](const Field& f) {
+        return core::has_order_vartime(f, p.data(), factors, curve.data());
+    };
+    return field.compute(4 * products_a_bit * bit_length(order), work);
+}
+
+nb::object sample(const FieldObject& field, nb::handle a, bool on_twist, std::uint64_t seed) {
+    const auto work = [=, curve = field.read_curve(a)](const Field& f) mutable {
+        Limbs p(core::point_limbs(f));
+        if (!core::sample_point_vartime(f, p.data(), curve.data(), on_twist, seed))
+            throw Error(ISOFORGE_NO_SUCH_POINT);
+        return p;
+    };
+    return field.write_point(field.compute(4.0 * field->modulus_bits(), work).data());
+}
+
+nb::list torsion_basis(const FieldObject& field, nb::handle a, const Integer& order, const Integer& cofactor,
+                       bool on_twist, std::uint64_t seed) {
+    const auto work = [=, curve = field.read_curve(a),
+                       factors = prime_powers_of(order)](const Field& f) mutable {
+        Limbs basis(3 * core::point_limbs(f));
+        if (!core::torsion_basis_vartime(f, basis.data(), factors,
+                                         {bytes_of(cofactor).data(), bit_length(cofactor)}, curve.data(),
+                                         on_twist, seed)) {
+            throw std::invalid_argument("found no basis: the group must be (Z / (cofactor * order))^2");
+        }
+        return basis;
+    };
+    return field.write_points(field.compute(HUGE_VAL, work));  // a wrong order takes a thousand tries
+}
+
+nb::list isomorphism(const FieldObject& field, nb::handle a, nb::handle b, nb::handle xs) {
+    Limbs points = field.read_points(xs);
+    const std::size_t count = points.size() / core::point_limbs(*field);
+    const auto work = [count, from = field.read_curve(a), to = field.read_curve(b),
+                       points = std::move(points)](const Field& f) mutable {
+        if (!core::map_isomorphic_vartime(f, points.data(), points.data(), count, from.data(), to.data()))
+            throw Error(ISOFORGE_NOT_ISOMORPHIC);
+        return points;
+    };
+    return field.write_points(field.compute(8.0 * (field->modulus_bits() + count), work));
+}
+
+}  // namespace
+
+void bind_curves(nb::module_& module) {
+    const auto any = nb::arg().none();
+    module
+        .def("check_curve",
+             [](const FieldObject& field, nb::handle a) { return !field.read_curve(a).empty(); })
+        .def("j_invariant", j_invariant)
+        .def("coefficient_through", coefficient_through, nb::arg(), any, any, any)
+        .def("contains", contains, nb::arg(), any, any)
+        .def("lift", lift, nb::arg(), any, any)
+        .def("difference", difference, nb::arg(), any, any, any)
+        .def("multiply", multiply, nb::arg(), any, nb::arg(), any)
+        .def("combine", combine, nb::arg(), any, nb::arg(), nb::arg(), any, any, any)
+        .def("has_order", has_order, nb::arg(), any, any, nb::arg())
+        .def("sample", sample)
+        .def("torsion_basis", torsion_basis)
+        .def("isomorphism", isomorphism);
+}
+
+}  // namespace isoforge::python

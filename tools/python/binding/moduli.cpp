@@ -1,0 +1,129 @@
+#include <nanobind/stl/optional.h>
+#include <nanobind/stl/pair.h>
+#include <nanobind/stl/string.h>
+#include <nanobind/stl/string_view.h>
+#include <nanobind/stl/tuple.h>
+#include <nanobind/stl/vector.h>
+
+#include <isoforge/field.h>
+
+#include "host/emit/emit.hpp"
+#include "host/moduli/inspection.hpp"
+#include "host/moduli/scan.hpp"
+#include "host/number/presets.hpp"
+#include "tools/python/binding/calls.hpp"
+#include "tools/python/binding/integers.hpp"
+#include "tools/python/binding/module.hpp"
+
+namespace isoforge::python {
+namespace {
+
+using namespace moduli;
+using Interval = std::optional<std::pair<unsigned, unsigned>>;
+
+std::optional<Range> range_of(const Interval& interval) {
+    if (!interval) return std::nullopt;
+    return Range{interval->first, interval->second};
+}
+
+// The arguments of the package's Modulus.
+nb::dict members_of(const Shape& shape, std::span<const std::string> variables = {}) {
+    nb::dict factors;
+    for (const auto [prime, exponent] : shape.m.powers) factors[nb::int_(prime)] = exponent;
+    nb::dict values;
+    for (std::size_t i = 0; i < variables.size(); ++i) values[variables[i].c_str()] = shape.values[i];
+
+    nb::dict members;
+    members["p"] = shape.p();
+    members["expression"] = shape.expression();
+    members["primality"] = std::array{"composite", "probable", "proved"}[static_cast<int>(shape.primality)];
+    members["bits"] = shape.bits;
+    members["two_power"] = shape.x;
+    members["m"] = shape.m.value();
+    members["factors"] = factors;
+    members["word"] = shape.word_bits;
+    members["spare_bits"] = shape.spare_bits;
+    members["zero_words"] = nb::tuple(nb::cast(shape.zero_words));
+    members["reduction_products"] = shape.products;
+    members["isogeny_cost"] = shape.isogeny_cost;
+    members["values"] = values;
+    return members;
+}
+
+nb::list list_of(const std::vector<Shape>& shapes, std::span<const std::string> variables = {}) {
+    nb::list all;
+    for (const Shape& shape : shapes) all.append(members_of(shape, variables));
+    return all;
+}
+
+nb::list rank(const std::vector<Integer>& odd_parts, const Interval& two_power, bool aligned,
+              unsigned word_bits, unsigned spare_bits, std::size_t top, unsigned threads) {
+    const Filters filters{word_bits, range_of(two_power), aligned, spare_bits};
+    return list_of(watched([=](StopFlag& stop) {
+        const auto factors_at = [&](std::size_t i) { return factor(odd_parts[i]); };
+        return best_moduli({odd_parts.size(), factors_at}, filters, top, threads, stop);
+    }));
+}
+
+// Each range is (name, first, last, step).
+nb::list scan_form(const std::string& text,
+                   const std::vector<std::tuple<std::string, Integer, Integer, Integer>>& ranges,
+                   const Interval& bits, unsigned word_bits, unsigned spare_bits, std::size_t top,
+                   unsigned threads) {
+    const Expression form(text);
+    const Filters filters{word_bits, {}, false, spare_bits};
+    std::vector<Variable> variables;
+    variables.reserve(ranges.size());
+    for (const auto& [name, first, last, step] : ranges) variables.push_back({name, first, last, step});
+    const auto work = [scan = Scan(form, variables, range_of(bits), filters), filters, top,
+                       threads](StopFlag& stop) {
+        Ranking ranking(filters, top);
+        scan.run(ranking, threads, stop, [](std::uint64_t /*tried*/) {});
+        return stop ? std::vector<Shape>() : ranking.proved(threads);
+    };
+    return list_of(watched(work), form.variables());
+}
+
+// The members of the Modulus, what its primality means, and the primes and the parameter of its certificate.
+nb::tuple inspect_number(const std::string& text, unsigned word_bits) {
+    const auto [shape, certificate] = watched([=](StopFlag& /*stop*/) { return inspect(text, word_bits); });
+    return nb::make_tuple(members_of(shape), describe(shape.primality),
+                          certificate
+                              ? nb::object(nb::make_tuple(certificate->primes, certificate->lucas_parameter))
+                              : nb::none());
+}
+
+std::optional<std::string> flaw_of(const Integer& p, const std::vector<std::uint64_t>& primes,
+                                   std::uint64_t parameter) {
+    return watched([=](StopFlag& /*stop*/) { return find_flaw({p, primes, parameter}); });
+}
+
+std::string emit_header(const std::string& prime, int target, std::optional<unsigned> word_bits,
+                        const std::string& prefix) {
+    return watched([=](StopFlag& /*stop*/) {
+        return emit::write_header({prime, static_cast<emit::Target>(target), word_bits, prefix});
+    });
+}
+
+nb::dict preset_expressions() {
+    nb::dict all;
+    for (const Preset& preset : presets()) all[nb::cast(preset.name)] = preset.expression;
+    return all;
+}
+
+}  // namespace
+
+void bind_moduli(nb::module_& module) {
+    module.attr("LIMITS")["number"] = Expression::max_bits;
+    module.attr("LIMITS")["modulus"] = ISOFORGE_MAX_MODULUS_BITS;
+    module.def("parse_integer", parse_integer)
+        .def("variables", [](const std::string& text) { return Expression(text).variables(); })
+        .def("presets", preset_expressions)
+        .def("rank", rank)
+        .def("scan", scan_form)
+        .def("inspect", inspect_number)
+        .def("find_flaw", flaw_of)
+        .def("emit", emit_header);
+}
+
+}  // namespace isoforge::python

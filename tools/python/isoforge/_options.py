@@ -1,0 +1,92 @@
+"""Checks of the small arguments. The extension relies on them."""
+
+import math
+import operator
+import os
+import secrets
+from collections.abc import Sequence
+from typing import Literal, SupportsFloat, SupportsIndex, TypeAlias, get_args
+
+from ._numbers import brief
+
+Backend: TypeAlias = Literal["auto", "cpu", "cuda"]
+# One value, a pair with both ends included, or a range.
+Interval: TypeAlias = SupportsIndex | tuple[SupportsIndex, SupportsIndex] | range
+
+MOST_32 = 2**32 - 1
+MOST_64 = 2**64 - 1
+
+
+def whole(name: str, value: SupportsIndex) -> int:
+    if not hasattr(value, "__index__"):
+        raise TypeError(f"{name} must be an integer, not {type(value).__name__}")
+    return operator.index(value)
+
+
+def bounded(name: str, value: SupportsIndex, least: int, most: int) -> int:
+    n = whole(name, value)
+    if not least <= n <= most:
+        raise ValueError(f"{name} must be from {least} to {most}, not {brief(n)}")
+    return n
+
+
+def real(name: str, value: SupportsFloat) -> float:
+    if not hasattr(value, "__float__"):
+        raise TypeError(f"{name} must be a real number, not {type(value).__name__}")
+    return float(value)
+
+
+def duration(seconds: SupportsFloat) -> float:
+    time = real("seconds", seconds)
+    if not 0 < time < math.inf:
+        raise ValueError(f"seconds must be positive and finite, not {time}")
+    return time
+
+
+def position(name: str, value: object, choices: Sequence[object]) -> int:
+    if value not in choices:
+        raise ValueError(f"{name} must be one of {', '.join(map(repr, choices))}, not {value!r:.60}")
+    return choices.index(value)
+
+
+def backend_name(backend: Backend) -> str:
+    position("backend", backend, get_args(Backend))
+    return backend
+
+
+def word_size(word: SupportsIndex) -> int:
+    bits = bounded("word", word, 8, 64)
+    position("word", bits, (8, 16, 32, 64))
+    return bits
+
+
+def thread_count(threads: SupportsIndex | None) -> int:
+    """None stands for the cores that this process may use."""
+    return len(os.sched_getaffinity(0)) if threads is None else bounded("threads", threads, 1, 1024)
+
+
+def seed_or_random(seed: SupportsIndex | None) -> int:
+    return secrets.randbits(64) if seed is None else bounded("seed", seed, 0, MOST_64)
+
+
+def progression(name: str, values: Interval) -> tuple[int, int, int]:
+    """The least value, the greatest and the step."""
+    if isinstance(values, range):
+        if not values:
+            raise ValueError(f"the range of {name} is empty")
+        return min(values[0], values[-1]), max(values[0], values[-1]), abs(values.step)
+    if isinstance(values, SupportsIndex):
+        return operator.index(values), operator.index(values), 1
+    if not isinstance(values, tuple) or len(values) != 2:
+        raise TypeError(f"{name} must be an integer, a tuple (least, greatest) or a range")
+    least, most = (whole(name, end) for end in values)
+    if least > most:
+        raise ValueError(f"the range of {name} is reversed")
+    return least, most, 1
+
+
+def interval(name: str, values: Interval, most: int) -> tuple[int, int]:
+    first, last, step = progression(name, values)
+    if step != 1:
+        raise ValueError(f"the range of {name} must have a step of 1")
+    return bounded(name, first, 1, most), bounded(name, last, 1, most)

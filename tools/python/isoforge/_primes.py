@@ -1,0 +1,160 @@
+"""Primes: finding, ranking and proving them, and writing their code."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Literal, SupportsIndex, TypeAlias, get_args
+
+from . import _core
+from ._numbers import MODULUS_BITS, Number, as_written, brief, encodable, integer, positive
+from ._options import MOST_64, Interval, bounded, interval, position, progression, thread_count, word_size
+
+Target: TypeAlias = Literal["armv7", "c", "cuda"]  # in the extension's order
+
+
+@dataclass(frozen=True, repr=False, kw_only=True)
+class Modulus:
+    """An odd p = 2^two_power * m - 1, and the costs of its arithmetic. Calls here take it for its p."""
+
+    p: int
+    expression: str
+    primality: Literal["composite", "probable", "proved"]
+    bits: int
+    two_power: int
+    m: int
+    factors: Mapping[int, int]  # of m, as far as trial division goes
+    word: int
+    spare_bits: int  # in the top word of p
+    zero_words: tuple[int, ...]  # of m, counted from the lowest
+    reduction_products: int  # word products in one Montgomery reduction
+    isogeny_cost: float  # field products for the degree m; infinite if m is not fully factored
+    values: Mapping[str, int]  # of the variables, if scan() found p
+
+    def __index__(self) -> int:
+        return self.p
+
+    def __hash__(self) -> int:
+        return hash(self.p)
+
+    def __repr__(self) -> str:
+        return f"<Modulus {self.expression}: {self.bits} bits, {self.primality}>"
+
+
+@dataclass(frozen=True)
+class Certificate:
+    """A proof that p is prime, by Morrison's N + 1 test on these prime factors of p + 1."""
+
+    p: int
+    primes: tuple[int, ...]
+    lucas_parameter: int
+
+    def verify(self) -> None:
+        """Raises ValueError, with the reason, unless this proves p prime."""
+        p = integer(self.p)
+        if p.bit_length() > MODULUS_BITS:
+            raise ValueError(f"p has more than {MODULUS_BITS} bits")
+        primes = [bounded("a prime", prime, 0, MOST_64) for prime in self.primes]
+        flaw = _core.find_flaw(p, primes, bounded("lucas_parameter", self.lucas_parameter, 0, MOST_64))
+        if flaw is not None:
+            raise ValueError(f"not proved, as {flaw}")
+
+    def to_json(self) -> str:
+        """The stored format, which `isoforge verify` reads too."""
+        members = {
+            "certificate": 1,
+            "p": hex(self.p),
+            "primes": list(map(str, self.primes)),
+            "lucas_parameter": str(self.lucas_parameter),
+        }
+        return json.dumps(members, separators=(",", ":"))
+
+    @staticmethod
+    def from_json(text: str) -> Certificate:
+        """Reads a certificate, and does not verify it."""
+        match json.loads(str.encode(text), parse_int=str):
+            case {"certificate": "1", "p": str(p), "primes": list(primes), "lucas_parameter": str(parameter)}:
+                return Certificate(integer(p), tuple(integer(str(q)) for q in primes), integer(parameter))
+            case {"certificate": str(version)} if version != "1":
+                raise ValueError(f"this is format {version:.20} of a certificate; it needs a newer isoforge")
+        raise ValueError("a certificate has the members certificate, p, primes and lucas_parameter")
+
+
+def inspect(p: Number, *, word: SupportsIndex = 32) -> Modulus:
+    """The shape, costs and primality of an odd number."""
+    members, _, _ = _core.inspect(as_written(p), word_size(word))
+    return Modulus(**members)
+
+
+def prove(p: Number) -> Certificate:
+    """Raises ValueError if p is composite, or if trial division factors too little of p + 1."""
+    members, primality, proof = _core.inspect(as_written(p), 32)
+    if proof is None:
+        raise ValueError(f"there is no certificate: the number is {primality}")
+    primes, parameter = proof
+    return Certificate(members["p"], tuple(primes), parameter)
+
+
+def moduli(
+    hits: Iterable[Number],
+    *,
+    two_power: Interval | None = None,
+    aligned: bool = False,
+    spare_bits: SupportsIndex = 0,
+    word: SupportsIndex = 32,
+    top: SupportsIndex | None = None,
+    threads: SupportsIndex | None = None,
+) -> list[Modulus]:
+    """The primes 2^x * m - 1 that these odd m give, best first.
+
+    x is in `two_power`, by default within 10 of the length of m. If `aligned`, it is a multiple of `word`.
+    """
+    if isinstance(hits, str | bytes):
+        raise TypeError("hits must be a list of numbers; put a single one in brackets")
+    odd_parts = [positive("m", m) for m in hits]
+    for m in odd_parts:
+        if m % 2 == 0 or m.bit_length() >= MODULUS_BITS:
+            raise ValueError(f"m must be odd and shorter than {MODULUS_BITS} bits, not {brief(m)}")
+    powers = None if two_power is None else interval("two_power", two_power, MODULUS_BITS)
+    found = _core.rank(odd_parts, powers, bool(aligned), *_ranking(word, spare_bits, top, threads))
+    return [Modulus(**members) for members in found]
+
+
+def scan(
+    form: str,
+    ranges: Mapping[str, Interval],
+    *,
+    bits: Interval | None = None,
+    spare_bits: SupportsIndex = 0,
+    word: SupportsIndex = 32,
+    top: SupportsIndex | None = None,
+    threads: SupportsIndex | None = None,
+) -> list[Modulus]:
+    """Every prime of a form such as "f*2^e-1", once, best first. `ranges` has the values of each variable."""
+    given = dict(ranges)
+    for name in _core.variables(encodable(form)):
+        if name not in given:
+            raise ValueError(f"the variable {name} has no range")
+    variables = [(encodable(name), *progression(name, values)) for name, values in given.items()]
+    lengths = None if bits is None else interval("bits", bits, MODULUS_BITS)
+    found = _core.scan(form, variables, lengths, *_ranking(word, spare_bits, top, threads))
+    return [Modulus(**members) for members in found]
+
+
+def emit(p: Number, target: Target, *, word: SupportsIndex | None = None, prefix: str = "fp") -> str:
+    """A self-contained header of constant-time arithmetic modulo p, whose names start with `prefix`."""
+    return _core.emit(
+        as_written(p),
+        position("target", target, get_args(Target)),
+        None if word is None else word_size(word),
+        encodable(prefix),
+    )
+
+
+def _ranking(
+    word: SupportsIndex, spare_bits: SupportsIndex, top: SupportsIndex | None, threads: SupportsIndex | None
+) -> tuple[int, int, int, int]:
+    word_bits = word_size(word)
+    places = MOST_64 if top is None else bounded("top", top, 1, MOST_64)
+    return word_bits, bounded("spare_bits", spare_bits, 0, word_bits - 1), places, thread_count(threads)

@@ -1,6 +1,7 @@
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <fstream>
 #include <limits>
@@ -135,13 +136,32 @@ Schedule read_schedule(const Json& object) {
     return schedule;
 }
 
-template <class Source>
-Plan read_plan(Source& source) {
+// The parser has no limits of its own.
+void check_limits(std::string_view text) {
+    if (text.size() > max_schedule_bytes) {
+        throw InputError("the schedule is past the limit of {} MiB", max_schedule_bytes >> 20);
+    }
+    int depth = 0;
+    bool in_string = false;
+    for (std::size_t at = 0; at < text.size(); ++at) {
+        const char c = text[at];
+        if (c == '\\') ++at;
+        if (c == '"') in_string = !in_string;
+        if (in_string) continue;
+        depth += c == '[' || c == '{' ? 1 : c == ']' || c == '}' ? -1 : 0;
+        if (depth > max_schedule_depth) {
+            throw InputError("the schedule nests past the limit of {} levels", max_schedule_depth);
+        }
+    }
+}
+
+Plan read_plan(std::string_view text) {
+    check_limits(text);
     Json object;
     try {
-        object = Json::parse(source);
+        object = Json::parse(text);
     } catch (const Json::exception& error) {
-        throw InputError("not JSON: {}", error.what());
+        throw InputError("not JSON: {:.200}", error.what());
     }
     if (!object.is_object()) throw InputError("a schedule must be a JSON object");
     if (const int version = object.contains("version") ? whole(object["version"], "\"version\"") : 1;
@@ -205,8 +225,12 @@ Plan from_json(std::string_view text) { return read_plan(text); }
 Plan load_plan(const std::filesystem::path& file) {
     std::ifstream stream(file, std::ios::binary);
     if (!stream || std::filesystem::is_directory(file)) throw InputError("cannot read {}", file.string());
+    std::string text;
+    for (std::array<char, 1 << 16> block; stream && text.size() <= max_schedule_bytes;) {
+        text.append(block.data(), stream.read(block.data(), block.size()).gcount());
+    }
     try {
-        return read_plan(stream);
+        return read_plan(text);
     } catch (const std::invalid_argument& error) {
         throw InputError("{}: {}", file.string(), error.what());
     }

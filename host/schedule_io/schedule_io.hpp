@@ -18,6 +18,10 @@ using Remarks = std::vector<std::pair<std::string, std::variant<std::string, dou
 // One line, without its end.
 std::string to_json(const Plan& plan, const Remarks& remarks = {});
 
+// The most that a reader takes. The size holds about 700,000 operations, and the format nests four deep.
+inline constexpr std::size_t max_schedule_bytes = 16 << 20;
+inline constexpr int max_schedule_depth = 32;
+
 // Both validate the schedule and its stated cost, and throw std::invalid_argument.
 Plan from_json(std::string_view text);
 Plan load_plan(const std::filesystem::path& file);

@@ -118,6 +118,19 @@ TEST_CASE("bad arguments are refused with their cause") {
         CHECK_THAT(refusal(run_strategy(arguments)), mentions(cause));
 }
 
+TEST_CASE("a file past the limits of size or nesting is refused") {
+    const ScratchDirectory directory;
+    write_file(directory / "deep.json", std::string(1'000'000, '['));
+    CHECK_THAT(refusal(run_strategy("--load", {directory / "deep.json"})), mentions("32 levels"));
+    CHECK_THAT(refusal(run_strategy("--load /dev/zero")), mentions("16 MiB"));
+
+    // Brackets in a string do not count.
+    json plan = json::parse(read_file(source_path("tests/strategy/schedule-v1.json")));
+    plan["remark"] = '"' + std::string(100, '[');
+    write_file(directory / "remark.json", plan.dump());
+    output_of("--load", {directory / "remark.json"});
+}
+
 TEST_CASE("every method's schedule passes the independent checker", "[shared]") {
     const std::string checker = shared_path("tools/check-schedule");
     for (const std::string method : {"optimal", "pcp", "ccp", "pcs", "ilp", "ga", "rl", "quick", "best"}) {

@@ -2,6 +2,7 @@
 
 #include <isoforge/error.hpp>
 #include <set>
+#include <utility>
 
 namespace isoforge::core {
 namespace {
@@ -34,6 +35,7 @@ Chain::Chain(const Field& field, std::span<const PrimePower> degree, const Chain
       links_(make_links(field, plan_, options)),
       executor_(compile(field, plan_.plan, links_, start_, options.scalar_bits),
                 std::max(options.threads, 1U)),
+      threads_in_a_link_(std::ranges::max_element(links_, {}, &Link::threads)->threads()),
       threads_for_points_(options.threads > 1 ? std::min(options.threads, available_cores()) : 1),
       basis_(start_ == Start::basis ? &own_basis_.emplace(field, options.scalar_bits) : options.basis),
       points_(program().points, point_limbs(field)),
@@ -41,16 +43,9 @@ Chain::Chain(const Field& field, std::span<const PrimePower> degree, const Chain
       ladder_state_(1, 2 * point_limbs(field)) {
     choose_lanes(options);
     std::size_t limbs = lanes_ ? lanes_->scratch_limbs() : 0;
-    for (const Link& link : links_) {
-        limbs = std::max(limbs, link.scratch_limbs());
-        if (link.threads() > 1) threads_for_points_ = 1;
-    }
+    for (const Link& link : links_) limbs = std::max(limbs, link.scratch_limbs());
     scratch_ = Slots(std::max(executor_.threads(), threads_for_points_), limbs);
     if (start_ == Start::fixed_basis && plan().schedule.ladder_row > 0) prepare_short_ladder();
-}
-
-unsigned Chain::threads() const {
-    return std::max(executor_.threads(), std::ranges::max_element(links_, {}, &Link::threads)->threads());
 }
 
 // A plan with lanes states what they cost. The points that come after a walk are measured here.
@@ -154,20 +149,17 @@ void Chain::evaluate_together(std::span<const Task> tasks, Scratch scratch) {
 // A block of points goes through one link after another, so that the constants stay in the cache.
 void Chain::evaluate(Limb* images, const Limb* points, std::size_t count) {
     if (count == 0) return;
-    const std::size_t size = point_limbs(f_);
-    const std::size_t most = lanes_ ? lanes_->block() : 16;
-    const std::size_t block = std::min(most, (count - 1) / threads_for_points_ + 1);
+    const auto push = [this](Limb* to, const Limb* from, std::size_t number, Scratch scratch) {
+        for (const Link& link : links_) link.evaluate(to, std::exchange(from, to), scratch, number);
+    };
+    if (threads_in_a_link_ > 1) return push(images, points, count, scratch_.scratch(0));
+    const std::size_t block = std::min(lanes_ ? lanes_->block() : 16, (count - 1) / threads_for_points_ + 1);
     const Team team(threads_for_points_, scratch_.scratch(0, threads_for_points_));
     team.share((count - 1) / block + 1, [&](std::size_t index, Scratch scratch) {
         const std::size_t filled = std::min(block, count - index * block);
-        const Limb* from = points + index * block * size;
-        Limb* const to = images + index * block * size;
-        if (filled >= least_resident_) return lanes_->evaluate(to, from, filled, links_, scratch);
-        for (const Link& link : links_) {
-            for (std::size_t at = 0; at < filled * size; at += size)
-                link.evaluate(to + at, from + at, scratch);
-            from = to;
-        }
+        const std::size_t at = index * block * point_limbs(f_);
+        if (filled < least_resident_) return push(images + at, points + at, filled, scratch);
+        lanes_->evaluate(images + at, points + at, filled, links_, scratch);
     });
 }
 

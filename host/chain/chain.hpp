@@ -12,10 +12,12 @@ namespace isoforge::core {
 class Chain final : public isoforge_chain, private Executor::Worker {
 public:
     Chain(const Field& field, std::span<const PrimePower> degree, const ChainOptions& options = {});
+    Chain(const Chain&) = delete;
+    Chain& operator=(const Chain&) = delete;
 
     [[nodiscard]] const Field& field() const { return f_; }
     [[nodiscard]] Start start() const { return start_; }
-    [[nodiscard]] unsigned threads() const;
+    [[nodiscard]] unsigned threads() const { return std::max(executor_.threads(), threads_in_a_link_); }
     [[nodiscard]] const strategy::Plan& plan() const { return plan_.plan; }
     [[nodiscard]] const Program& program() const { return executor_.program(); }
 
@@ -46,6 +48,7 @@ private:
     ChainPlan plan_;
     std::vector<Link> links_;
     Executor executor_;
+    unsigned threads_in_a_link_;
     unsigned threads_for_points_;
 
     std::optional<Basis> own_basis_;

@@ -31,35 +31,39 @@ LaneEvaluator::LaneEvaluator(const Field& field, isoforge_lanes kind, std::uint3
       lanes_(field, kind),
       most_constants_(std::max<std::size_t>(degree, StepShape{StepShape::two, 2}.constants())) {}
 
-// The bytes of a conversion fit in the room of the temporaries.
+// The residues of a conversion fit in the room of the temporaries.
 std::size_t LaneEvaluator::scratch_limbs() const {
     return (2 * tiles_in_a_block + most_constants_ + formula_temporaries + 1) * lanes_.tile_words();
 }
 
+// The lanes read and write little-endian bytes, which the limbs of a residue already are.
 template <class Place>
 void LaneEvaluator::load(Limb* tiles, std::size_t elements, std::size_t count, Place place,
                          Scratch scratch) const {
-    const std::size_t size = f_.encoded_size();
-    auto* const bytes = reinterpret_cast<std::uint8_t*>(scratch.take(lanes_.tile_words()));
+    const std::size_t size = f_.residue_limbs();
+    Limb* const residues = scratch.take(count * size);
     for (std::size_t k = 0; k < elements; ++k) {
         for (std::size_t i = 0; i < count; ++i) {
             if (i > 0 && place(i) == place(i - 1)) {
-                std::copy_n(bytes + (i - 1) * size, size, bytes + i * size);
+                std::copy_n(residues + (i - 1) * size, size, residues + i * size);
             } else {
-                f_.encode(bytes + i * size, place(i) + k * f_.limbs());
+                f_.to_residues(residues + i * size, place(i) + k * f_.limbs());
             }
         }
-        lanes_.decode(tiles + k * lanes_.tile_words(), bytes, count, size / f_.degree());
+        lanes_.decode(tiles + k * lanes_.tile_words(), reinterpret_cast<const std::uint8_t*>(residues), count,
+                      f_.modulus().size_bytes());
     }
 }
 
 template <class Place>
 void LaneEvaluator::store(const Limb* tiles, std::size_t count, Place place, Scratch scratch) const {
-    const std::size_t size = f_.encoded_size();
-    auto* const bytes = reinterpret_cast<std::uint8_t*>(scratch.take(lanes_.tile_words()));
+    const std::size_t size = f_.residue_limbs();
+    Limb* const residues = scratch.take(count * size);
     for (std::size_t k = 0; k < 2; ++k) {
-        lanes_.encode(bytes, count, size / f_.degree(), tiles + k * lanes_.tile_words());
-        for (std::size_t i = 0; i < count; ++i) (void)f_.decode(place(i) + k * f_.limbs(), bytes + i * size);
+        lanes_.encode(reinterpret_cast<std::uint8_t*>(residues), count, f_.modulus().size_bytes(),
+                      tiles + k * lanes_.tile_words());
+        for (std::size_t i = 0; i < count; ++i)
+            f_.from_residues(place(i) + k * f_.limbs(), residues + i * size);
     }
 }
 

@@ -145,10 +145,15 @@ void Link::codomain(Limb* curve, Scratch scratch) {
     copy_point(f_, curve, part(codomain_at));
 }
 
-void Link::evaluate(Limb* r, const Limb* p, Scratch scratch) const {
-    if (threads() > 1) return isogeny_->evaluate(r, p, 1);
-    if (!has_constants()) return isogeny_->evaluate(r, p, scratch);
-    xeval_step(f_, r, p, shape_, constants(), temporaries(f_, scratch));
+void Link::evaluate(Limb* images, const Limb* points, Scratch scratch, std::size_t count) const {
+    if (threads() > 1) return isogeny_->evaluate(images, points, count);
+    for (std::size_t at = 0; at < count * point_limbs(f_); at += point_limbs(f_)) {
+        if (has_constants()) {
+            xeval_step(f_, images + at, points + at, shape_, constants(), temporaries(f_, scratch));
+        } else {
+            isogeny_->evaluate(images + at, points + at, scratch);
+        }
+    }
 }
 
 }  // namespace isoforge::core

@@ -32,8 +32,8 @@ public:
 
     void set_kernel(const Limb* generator, const Limb* curve, Scratch scratch);
     void codomain(Limb* curve, Scratch scratch);
-    // r may be p. With several threads(), there is only one caller at a time.
-    void evaluate(Limb* r, const Limb* p, Scratch scratch) const;
+    // `images` may be `points`. With several threads(), there is only one caller at a time.
+    void evaluate(Limb* images, const Limb* points, Scratch scratch, std::size_t count = 1) const;
 
     // Whether the kernel had the right order, as far as this step checks.
     [[nodiscard]] Mask is_valid() const { return *memory_[0]; }

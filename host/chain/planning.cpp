@@ -164,6 +164,7 @@ ChainPlan plan_chain(const Field& f, std::span<const PrimePower> degree, const C
     unsigned threads_in_a_step = 1;
     if (degrees.size() == 1 || (!options.planner && largest >= degree_worth_threads)) {
         std::swap(threads_in_a_step, options.threads);
+        if (threads_in_a_step > 1) options.points = 0;  // together, they give each thread whole points
     }
     if (!options.planner && options.threads > 1)
         options.threads = std::min(options.threads, available_cores());

@@ -89,6 +89,7 @@ TEST_CASE("the secrets of SIKE steer none, and neither does a rejection") {
                                    seed.size());
               mark_public(pk);
               mark_public(std::span(sk).last(pk.size()));
+              mark_secret(std::span(sk).first(seed.size()));
               isoforge_sike_encaps(sike, ct.data(), ct.size(), sent.data(), sent.size(), pk.data(), pk.size(),
                                    message.data(), message.size());
               mark_public(ct);

@@ -1,5 +1,6 @@
 #include <array>
 
+#include "host/protocols/common/run_both.hpp"
 #include "host/protocols/sidh/extended.hpp"
 
 namespace isoforge::sidh {
@@ -11,7 +12,6 @@ class ParallelParty final : public Party {
 public:
     explicit ParallelParty(const Setting& setting)
         : Party(setting, scalar_bits_of_parts(setting)),
-          threads_(setting.threads),
           multipliers_{addition_chain(degree()[0].prime), addition_chain(degree()[1].prime)},
           start_(starting_curve(setting.field)),
           bases_{basis_of(setting, 0), basis_of(setting, 1)},
@@ -44,10 +44,10 @@ private:
     // `points` are the two kernels, which ladder(part, kernel) makes, and then those to push.
     template <class Ladder>
     Mask walk(Chains& chains, Points& points, const Curve& curve, const Ladder& ladder) const {
-#ifdef _OPENMP
-#pragma omp parallel for num_threads(2) if (threads_ > 1)
-#endif
-        for (std::size_t part = 0; part < 2; ++part) ladder(part, points[part]);
+        protocols::run_both(chains[0].threads() > 1, [&](std::size_t part) {
+            ladder(part, points[part]);
+            return ISOFORGE_OK;
+        });
         const std::size_t count = points.size() - 2;
         Curve middle(curves().field());
         const auto first = isoforge_chain_walk(chains[0], points[1], points[1], count + 1, points[0], curve);
@@ -79,7 +79,6 @@ private:
         return is_valid;
     }
 
-    [[maybe_unused]] std::uint32_t threads_;
     std::array<std::uint64_t, 2> multipliers_;
     Curve start_;
     std::array<Basis, 2> bases_;

@@ -57,7 +57,8 @@ public:
     void clear_excess_bits(Bytes secret) const;
     [[nodiscard]] isoforge_status check_range(ConstBytes secret) const;
 
-    // The lengths are right. Neither call branches on the secret, or on the status that it returns.
+    // The lengths are right. Neither call branches on the secret, or on the status that it returns. The two
+    // may run at once.
     isoforge_status public_key(Bytes key, ConstBytes secret);
     isoforge_status agree(Bytes shared, ConstBytes key, ConstBytes secret);
 
@@ -83,6 +84,8 @@ private:
 class PlainParty : public Party {
 public:
     explicit PlainParty(const Setting& setting);
+
+    [[nodiscard]] std::uint32_t threads() const { return from_key_.threads(); }
 
 protected:
     // For a party that makes a scalar of `bits` bits out of its secret.

@@ -5,6 +5,7 @@
 #include <charconv>
 
 #include "host/protocols/common/natural.hpp"
+#include "host/protocols/common/run_both.hpp"
 
 namespace isoforge::sike {
 namespace {
@@ -71,6 +72,10 @@ Kem::Kem(const Field& field, std::uint32_t threads, isoforge_planner planner) : 
     const sidh::Torsion three = read_torsion(field, {3, set.e3}, set.basis3);
     alice_.emplace(sidh::Setting{field, two, three, threads, planner});
     bob_.emplace(sidh::Setting{field, three, two, threads, planner});
+    // At 751 bits, a chain needs four cores to take half its time.
+    if (alice_->threads() == 2 || alice_->threads() == 3) {
+        serial_alice_.emplace(sidh::Setting{field, two, three, 1, planner});
+    }
     const std::size_t key = 3 * field.encoded_size();
     const std::size_t seed = set.message_bytes + bob_->secret_size();
     sizes_ = {.public_key = key,
@@ -102,8 +107,11 @@ isoforge_status Kem::keygen(Bytes public_key, Bytes secret_key, ConstBytes rando
 isoforge_status Kem::encaps(Bytes ciphertext, Bytes shared, ConstBytes public_key, ConstBytes message) {
     SecretBytes secret = ephemeral_secret(message, public_key);
     SecretBytes j(field_.encoded_size());
-    const isoforge_status agreed = alice_->agree(j.bytes(), public_key, secret.bytes());
-    const isoforge_status published = alice_->public_key(ciphertext.first(public_key.size()), secret.bytes());
+    sidh::Party& alice = serial_alice_ ? *serial_alice_ : *alice_;
+    const auto [agreed, published] = protocols::run_both(serial_alice_.has_value(), [&](std::size_t which) {
+        return which == 0 ? alice.agree(j.bytes(), public_key, secret.bytes())
+                          : alice.public_key(ciphertext.first(public_key.size()), secret.bytes());
+    });
     mask_with(ciphertext.last(message.size()), message, j.bytes());
     shake256(shared, {message, ciphertext});
     return first_failure(agreed, published);

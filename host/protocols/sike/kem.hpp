@@ -30,6 +30,7 @@ private:
     isoforge_sike_sizes sizes_{};
     std::optional<sidh::PlainParty> alice_;
     std::optional<sidh::PlainParty> bob_;
+    std::optional<sidh::PlainParty> serial_alice_;  // for running her two chains side by side
 };
 
 }  // namespace isoforge::sike

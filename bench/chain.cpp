@@ -1,0 +1,217 @@
+#include "host/chain/chain.hpp"
+
+#include "bench/support/timing.hpp"
+#include "bench/support/yardstick.hpp"
+#include "host/chain/factors.hpp"
+#include "host/field/make_field.hpp"
+#include "host/number/presets.hpp"
+#include "tools/cli/support/command.hpp"
+
+namespace isoforge::bench {
+namespace {
+
+using core::Chain;
+using core::Limb;
+using core::Task;
+
+constexpr std::size_t key_points = 3;
+
+// The time of a walk does not depend on its values, so they are arbitrary.
+class Workload {
+public:
+    Workload(const core::Field& field, core::PrimePower degree) : f_(field), degree_(degree) {
+        const core::Link step(f_, degree.prime == 2 ? 4 : degree.prime, false);
+        costs_.steps[step.degree()] = measure_step(f_, step);
+        costs_.sync = measure_sync(f_);
+    }
+
+    [[nodiscard]] std::string name() const { return fmt::format("{}^{}", degree_.prime, degree_.exponent); }
+    [[nodiscard]] const core::ChainCosts& costs() const { return costs_; }
+
+    [[nodiscard]] std::unique_ptr<Chain> chain(const core::ChainOptions& options) const {
+        return std::make_unique<Chain>(f_, std::span(&degree_, 1), options);
+    }
+
+    [[nodiscard]] double walk_ms(Chain& chain, int runs, std::size_t count = key_points) const {
+        std::vector<Limb> points(count * core::point_limbs(f_), 1);
+        return 1e3 * least_seconds(runs, [&] {
+                   chain.walk(points.data(), points.data(), count, points.data(), points.data());
+               });
+    }
+
+    // Replays the executor's waits, with each kind of task timed alone, and one thread for each core.
+    [[nodiscard]] double predicted_ms(const Chain& chain) {
+        const core::Program& program = chain.program();
+        std::vector<double> ends;
+        std::vector<double> clocks(program.cores);
+        for (const Task& task : program.tasks) {
+            double& clock = clocks[task.core];
+            for (const int needed : task.awaits) {
+                if (needed != Task::nothing) clock = std::max(clock, ends[needed]) + costs_.sync;
+            }
+            const int column = task.kind == Task::codomain ? task.index + 1 : task.column;
+            ends.push_back(clock +=
+                           seconds_of_task(task.kind, chain.links()[task.index], program.scales[column]));
+        }
+        return 1e3 * std::ranges::max(clocks);
+    }
+
+private:
+    double seconds_of_task(Task::Kind kind, const core::Link& like, core::Scale scale) {
+        const auto [entry, is_new] = seconds_.try_emplace({kind, like.degree(), scale});
+        if (!is_new) return entry->second;
+        core::Link link(f_, like.degree(), false);
+        core::Slots memory(2, link.scratch_limbs());
+        Limb* const p = memory[0];
+        const core::Scratch scratch = memory.scratch(1);
+        return entry->second = core::time_of([&] {
+                   if (kind == Task::multiply) link.multiply(p, p, p, scale, scratch);
+                   if (kind == Task::evaluate) link.evaluate(p, p, scratch);
+                   if (kind == Task::kernel) link.set_kernel(p, p, scratch);
+                   if (kind == Task::codomain) link.codomain(p, scratch);
+                   if (kind == Task::codomain && scale == core::Scale::affine) make_affine(f_, p, p);
+               });
+    }
+
+    const core::Field& f_;
+    core::PrimePower degree_;
+    core::ChainCosts costs_;
+    std::map<std::tuple<Task::Kind, std::uint32_t, core::Scale>, double> seconds_;
+};
+
+class ChainSuite : public cli::Command {
+public:
+    void declare(cli::Options& options) override {
+        options.text("--prime", "PRIME", prime_,
+                     "Its chains are the first two prime powers of p + 1 (default: sike-p751)");
+        options.number("--runs", runs_, 1, 10'000, "Walks to time; the least counts (default: 20)");
+        options.number("--iterations", effort_.iterations, 1, UINT32_MAX,
+                       "Moves of the planner best (default: 100000)");
+    }
+
+    int run(cli::Format format) override {
+        const Integer p = parse_prime(prime_);
+        const auto field = core::make_field(limbs_of(p), {.degree = 2});
+        std::vector<Workload> workloads;
+        for (const core::PrimePower& degree : first_two_factors(p + 1))
+            workloads.emplace_back(*field, degree);
+        compare_planners(workloads).print(format);
+        crowd_cores(workloads).print(format);
+        compare_lanes(*field, workloads).print(format);
+        return cli::done;
+    }
+
+private:
+    static std::vector<core::PrimePower> first_two_factors(const Integer& order) {
+        std::vector<core::PrimePower> factors = core::factor_vartime(limbs_of(order), 64).factors;
+        while (factors.size() > 2) factors.pop_back();
+        return factors;
+    }
+
+    [[nodiscard]] cli::Table compare_planners(std::vector<Workload>& workloads) const {
+        constexpr std::pair<const char*, isoforge_planner> planners[] = {
+            {"optimal", ISOFORGE_PLANNER_OPTIMAL},
+            {"pcp", ISOFORGE_PLANNER_PCP},
+            {"pcs", ISOFORGE_PLANNER_PCS},
+            {"quick", ISOFORGE_PLANNER_QUICK},
+            {"best", ISOFORGE_PLANNER_BEST}};
+        cli::Table table("A walk that pushes three points, ms; past the cores of this machine, a projection",
+                         {{"degree", "degree"},
+                          {"planner", "planner"},
+                          {"cores", "cores"},
+                          {"model_ms", "planner's cost"},
+                          {"predicted_ms", "predicted"},
+                          {"measured_ms", "measured"},
+                          {"ratio", "measured / predicted"}});
+        for (Workload& workload : workloads) {
+            for (const unsigned cores : {1, 2, 4, 8}) {
+                for (const auto& [name, planner] : planners) {
+                    if ((planner == ISOFORGE_PLANNER_OPTIMAL) != (cores == 1)) continue;
+                    const strategy::Effort effort =
+                        planner == ISOFORGE_PLANNER_BEST ? effort_ : strategy::Effort{.iterations = 50};
+                    const auto chain = workload.chain({.threads = cores,
+                                                       .points = key_points,
+                                                       .planner = core::planner_of(planner, effort),
+                                                       .costs = workload.costs()});
+                    const double predicted = workload.predicted_ms(*chain);
+                    std::vector<cli::Cell> row{workload.name(), name, cores, 1e3 * chain->plan().cost,
+                                               predicted};
+                    if (cores <= core::available_cores()) {
+                        const double measured = workload.walk_ms(*chain, runs_);
+                        row.emplace_back(measured);
+                        row.emplace_back(measured / predicted, "{:.2f}");
+                    }
+                    table.add(std::move(row));
+                }
+            }
+        }
+        return table;
+    }
+
+    [[nodiscard]] cli::Table crowd_cores(const std::vector<Workload>& workloads) const {
+        cli::Table table(
+            fmt::format("Eight threads on {} cores; two threads here do {:.2f} times the work of one",
+                        core::available_cores(), two_thread_capacity()),
+            {{"degree", "degree"},
+             {"planner", "planner"},
+             {"threads", "threads used"},
+             {"create_ms", "creating, ms"},
+             {"ms", "walk, ms"},
+             {"over_one_thread", "over one thread"}});
+        for (const Workload& workload : workloads) {
+            const double alone = workload.walk_ms(*workload.chain({.points = key_points}), runs_);
+            for (const auto planner : {ISOFORGE_PLANNER_AUTO, ISOFORGE_PLANNER_QUICK}) {
+                std::unique_ptr<Chain> chain;
+                const double creating = least_seconds(3, [&] {
+                    chain = workload.chain(
+                        {.threads = 8, .points = key_points, .planner = core::planner_of(planner)});
+                });
+                const double ms = workload.walk_ms(*chain, runs_);
+                table.add({workload.name(),
+                           planner == ISOFORGE_PLANNER_AUTO ? "default" : "quick",
+                           chain->threads(),
+                           1e3 * creating,
+                           ms,
+                           {ms / alone, "{:.2f}"}});
+            }
+        }
+        return table;
+    }
+
+    static cli::Table compare_lanes(const core::Field& field, const std::vector<Workload>& workloads) {
+        constexpr std::size_t many = 128;
+        cli::Table table("Evaluations in vector lanes, as time a point over that without them",
+                         {{"degree", "degree"},
+                          {"lanes", "lanes"},
+                          {"gathered", "inside a schedule"},
+                          {"resident", "through a whole chain"}});
+        for (const Workload& workload : workloads) {
+            const auto plain = workload.chain({.costs = workload.costs()});
+            const core::Link& link = plain->links()[plain->links().size() / 2];
+            if (!core::LaneEvaluator::suits(link)) continue;
+            const core::LaneEvaluator lanes(field, ISOFORGE_LANES_AUTO, link.degree());
+            const auto wide = workload.chain({.costs = workload.costs(), .lanes = ISOFORGE_LANES_AUTO});
+            std::vector<Limb> points(many * core::point_limbs(field));
+            const auto seconds = [&](Chain& chain) {
+                return least_seconds(3, [&] { chain.evaluate(points.data(), points.data(), many); });
+            };
+            table.add(
+                {workload.name(),
+                 lanes.name(),
+                 {measure_lanes(field, lanes, link).gathered / static_cast<double>(lanes.width()), "{:.2f}"},
+                 {seconds(*wide) / seconds(*plain), "{:.2f}"}});
+        }
+        return table;
+    }
+
+    std::string prime_ = "sike-p751";
+    int runs_ = 20;
+    strategy::Effort effort_{.iterations = 100'000};
+};
+
+const cli::Registration<ChainSuite> registration(
+    "chain", "Chains: predicted against measured time, crowded cores, and lanes",
+    "isoforge-bench chain --prime sike-p434");
+
+}  // namespace
+}  // namespace isoforge::bench

@@ -25,6 +25,9 @@ constexpr unsigned kept_bits = 7;
 constexpr std::size_t most_v = 512;
 constexpr std::size_t most_t = 8192;
 
+// A round cannot be interrupted, and reports nothing before it ends. This many take about 0.1 s to confirm.
+constexpr double most_families_a_round = 1024;
+
 constexpr std::size_t most_stages = 20;
 constexpr std::uint32_t largest_power = 1 << 14;
 
@@ -208,6 +211,10 @@ Plan::Plan(const Goal& wanted, std::uint64_t run_seed)
     const DivisorModel model(*this, random);
     stages = plan_stages(space, powers, model.chances(powers, k - 1.0));
     families_a_word = families_a_divisor * std::ldexp(model.count(k), -static_cast<int>(goal.zero_bits()));
+    for (std::vector<std::uint64_t>* const list : {&t, &v}) {
+        while (list->size() > list_step && families_a_word * words_a_base() > most_families_a_round)
+            list->erase(list->begin(), list->begin() + list_step);
+    }
 }
 
 Tables Plan::tables() const {

@@ -76,6 +76,13 @@ TEST_CASE("the model predicts the rate of unrelated hits") {
     CHECK(ratio < 3);
 }
 
+TEST_CASE("a round stays short where hits abound") {
+    const Goal goal{make_space(odd_primes_up_to(61), 250, 256, GENERATE(8, 16)), 1, false, {}};
+    const std::size_t hits = sampling(goal, 5)[0]->run(0, 1).size();
+    CHECK(hits > 0);
+    CHECK(hits < 200'000);
+}
+
 TEST_CASE("a hunt in a small space ends, always with the same good share of what the search finds") {
     const Goal goal{make_space(odd_primes_up_to(17), 100, 110, 16), 1, false, {}};
     std::set<Integer> all;

@@ -40,3 +40,6 @@ endif()
 foreach(layer IN LISTS layers)
   add_subdirectory(${layer})
 endforeach()
+if(ISOFORGE_PROGRAMS)
+  add_subdirectory(campaign) # needs SQLite, which the Python package does without
+endif()

@@ -26,6 +26,15 @@ double Goal::prime_share() const {
     return std::min(1.0, boost / ((*two_power + space.max_bits) * std::numbers::ln2));
 }
 
+std::string Goal::description() const {
+    const unsigned bits = space.word_bits;
+    const std::string words = unit_word ? fmt::format("a lowest {}-bit word of 1", bits)
+                              : zero_words == 1
+                                  ? fmt::format("a zero {}-bit word", bits)
+                                  : fmt::format("{} zero {}-bit words in a row", zero_words, bits);
+    return two_power ? fmt::format("{} and 2^{}*m - 1 prime", words, *two_power) : words;
+}
+
 double expected_hits(const Goal& goal, const search::Estimator& estimator) {
     if (goal.unit_word) return std::ldexp(estimator.candidates(), 1 - static_cast<int>(goal.space.word_bits));
     return estimator.expected_hits(goal.zero_words);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <string>
 
 #include "host/search/estimate.hpp"
 
@@ -15,6 +16,8 @@ struct Goal {
     bool unit_word = false;
     std::optional<unsigned> two_power;  // keeps the m that make 2^x * m - 1 prime
 
+    bool operator==(const Goal&) const = default;
+
     unsigned zero_bits() const { return zero_words * space.word_bits; }
 
     // Checks the length, the required factor and the words exactly, but not the primality.
@@ -22,6 +25,9 @@ struct Goal {
 
     // The share of such m that give a prime, or 1 without two_power.
     double prime_share() const;
+
+    // For people, without the space: "a zero 64-bit word and 2^384*m - 1 prime".
+    std::string description() const;
 };
 
 // How many hits the whole space should hold, before the test of primality.

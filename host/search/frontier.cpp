@@ -6,16 +6,11 @@ Frontier::Frontier(const Estimator& estimator, const std::vector<Region>& region
     for (std::size_t i = regions.size(); i-- > 0;) push(regions[i]);
 }
 
-double Frontier::candidates_left() const {
-    double sum = 0;
-    for (const Piece& piece : pending_) sum += piece.candidates;
-    return sum;
-}
-
 std::optional<Piece> Frontier::take(double size) {
     while (!pending_.empty()) {
         Piece piece = std::move(pending_.back());
         pending_.pop_back();
+        sums_.pop_back();
         if (piece.candidates <= size || piece.region.is_unit()) return piece;
         auto [lower, upper] = halves(space(), piece.region);
         push(std::move(upper));
@@ -27,6 +22,7 @@ std::optional<Piece> Frontier::take(double size) {
 void Frontier::push(Region region) {
     const double candidates = estimator_.candidates(region);
     pending_.push_back({std::move(region), candidates});
+    sums_.push_back(sums_.back() + candidates);
 }
 
 }  // namespace isoforge::search

@@ -21,7 +21,7 @@ public:
     Frontier(const Estimator& estimator, const std::vector<Region>& regions);
 
     const Space& space() const { return estimator_.space(); }
-    double candidates_left() const;
+    double candidates_left() const { return sums_.back(); }
 
     // The next region of at most `size` candidates, or the next unit.
     std::optional<Piece> take(double size);
@@ -30,7 +30,8 @@ private:
     void push(Region region);
 
     const Estimator& estimator_;
-    std::vector<Piece> pending_;  // the next one last
+    std::vector<Piece> pending_;   // the next one last
+    std::vector<double> sums_{0};  // [i]: the candidates of the first i pending pieces
 };
 
 }  // namespace isoforge::search

@@ -16,7 +16,9 @@ public:
         space_.declare(options);
         options.flag("--estimate", estimate_only_,
                      "Estimate the size at once. It is otherwise exact up to 1.5e14");
-        engine_.declare(options);
+        declare_method(options, method_);
+        declare_backend(options, backend_);
+        options.threads(threads_);
     }
 
     int run(Format format) override {
@@ -24,7 +26,7 @@ public:
         constexpr double quick_up_to = 1e13;
         const search::Estimator estimator(space_.space());
         const search::Space& space = estimator.space();
-        const Engine engine = engine_.engine(space.word_bits);
+        const Engine engine = make_engine(method_, space.word_bits, choose_gpus(backend_), threads_);
 
         const double estimate = estimator.candidates();
         const bool exact = !estimate_only_ && estimate <= exact_up_to;
@@ -32,8 +34,7 @@ public:
             fmt::print(stderr, "Counting about {} numbers exactly; --estimate skips this\n",
                        count_text(estimate));
         }
-        const Json candidates =
-            exact ? Json(search::count_exactly(estimator, engine_.threads)) : Json(estimate);
+        const Json candidates = exact ? Json(search::count_exactly(estimator, threads_)) : Json(estimate);
         const double seconds = search::predict_seconds(estimator, engine.searchers);
 
         if (format == Format::json) {
@@ -55,7 +56,9 @@ public:
 
 private:
     SpaceOptions space_;
-    EngineOptions engine_;
+    search::Method method_ = search::Method::sieve;
+    Backend backend_ = Backend::automatic;
+    unsigned threads_ = 1;
     bool estimate_only_ = false;
 };
 

@@ -1,3 +1,4 @@
+#include "host/campaign/survey.hpp"
 #include "host/field/reduction_plan.hpp"
 #include "tools/cli/search/hit_file.hpp"
 #include "tools/cli/search/report.hpp"
@@ -11,7 +12,8 @@ class ModuliCommand : public Command {
 public:
     void declare(Options& options) override {
         options.text("FILE", "PATH", path_,
-                     "A search's output, a table with a column m, or one m a line (default: standard input)");
+                     "A run directory, a search's output, a table with a column m, or one m a line "
+                     "(default: standard input)");
         declare_range(options, "--two-power", filters_.two_power, max_modulus_bits,
                       "The values of x (default: within 10 of the length of m)");
         options.flag("--aligned", filters_.aligned, "Only x that is a multiple of the word size");
@@ -23,20 +25,41 @@ public:
     }
 
     int run(Format format) override {
-        const HitList list = read_hit_file(path_);
-        if (word_bits_ == 0 && list.mixed_words)
-            throw InputError("the hits have different word sizes; choose one with --word");
-        filters_.word_bits =
-            word_bits_ != 0 ? word_bits_ : list.word_bits.value_or(moduli::default_word_bits);
-        check_spare_bits(filters_);
-        const moduli::OddParts odd_parts{list.odd_parts.size(),
-                                         [&](std::size_t i) { return list.odd_parts[i]; }};
-        const std::size_t top = top_.value_or(format == Format::text ? default_top : SIZE_MAX);
-        print_moduli(moduli::best_moduli(odd_parts, filters_, top, threads_), format);
+        if (std::error_code unreadable; std::filesystem::is_directory(path_, unreadable)) {
+            rank_run(format);
+        } else {
+            rank_file(format);
+        }
         return done;
     }
 
 private:
+    void rank_run(Format format) {
+        const campaign::Survey run = campaign::survey(path_);
+        if (!run.complete) {
+            fmt::print(stderr, "Ranking the {} hits so far: {:.3g}% of this run is done\n", run.hits.size(),
+                       100 * run.note.share);
+        }
+        const search::Space& space = run.job.goal.space;
+        rank({run.hits.size(), [&](std::size_t i) { return Factors::of(space.primes, run.hits[i]); }},
+             space.word_bits, format);
+    }
+
+    void rank_file(Format format) {
+        const HitList list = read_hit_file(path_);
+        if (word_bits_ == 0 && list.mixed_words)
+            throw InputError("the hits have different word sizes; choose one with --word");
+        rank({list.odd_parts.size(), [&](std::size_t i) { return list.odd_parts[i]; }},
+             list.word_bits.value_or(moduli::default_word_bits), format);
+    }
+
+    void rank(const moduli::OddParts& odd_parts, unsigned their_word_bits, Format format) {
+        filters_.word_bits = word_bits_ != 0 ? word_bits_ : their_word_bits;
+        check_spare_bits(filters_);
+        const std::size_t top = top_.value_or(format == Format::text ? default_top : SIZE_MAX);
+        print_moduli(moduli::best_moduli(odd_parts, filters_, top, threads_), format);
+    }
+
     std::string path_;
     moduli::Filters filters_;
     std::optional<std::size_t> top_;

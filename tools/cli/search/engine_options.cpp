@@ -29,15 +29,9 @@ Engine make_engine(search::Method method, unsigned word_bits, const std::vector<
     return engine;
 }
 
-void EngineOptions::declare(Options& options) {
+void declare_method(Options& options, search::Method& method) {
     options.choice("--method", method, {{"sieve", search::Method::sieve}, {"brute", search::Method::brute}},
                    "The exact divisor sieve (the default), or a test of every number");
-    declare_backend(options, backend);
-    options.threads(threads);
-}
-
-Engine EngineOptions::engine(unsigned word_bits) const {
-    return make_engine(method, word_bits, choose_gpus(backend), threads);
 }
 
 }  // namespace isoforge::cli

@@ -19,14 +19,7 @@ struct Engine {
 Engine make_engine(search::Method method, unsigned word_bits, const std::vector<gpu::DeviceInfo>& gpus,
                    unsigned threads);
 
-// --method, --backend and --threads.
-struct EngineOptions {
-    search::Method method = search::Method::sieve;
-    Backend backend = Backend::automatic;
-    unsigned threads = 1;
-
-    void declare(Options& options);
-    Engine engine(unsigned word_bits) const;
-};
+// --method.
+void declare_method(Options& options, search::Method& method);
 
 }  // namespace isoforge::cli

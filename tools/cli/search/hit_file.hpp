@@ -14,7 +14,7 @@ struct HitList {
     bool mixed_words = false;
 };
 
-// Reads values of m from a file, or from standard input if the path is empty or "-": our own JSON, a table
+// Reads values of m from a file, or from standard input if the path is empty or "-": our own output, a table
 // with a column m, or one number a line. Throws InputError, naming the line.
 HitList read_hit_file(const std::string& path);
 

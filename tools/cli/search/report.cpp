@@ -4,6 +4,8 @@
 
 #include <cmath>
 
+#include "host/search/count.hpp"
+
 namespace isoforge::cli {
 namespace {
 
@@ -13,11 +15,13 @@ Cell positions_cell(const std::vector<unsigned>& positions) {
     return positions.empty() ? Cell() : Cell(fmt::format("{}", fmt::join(positions, " ")));
 }
 
+std::string hits_title(unsigned word_bits) { return fmt::format("Hits, for {}-bit words", word_bits); }
+
 void print_hit_table(const search::Space& space, std::span<const search::Exponents> hits) {
     const std::size_t shown = hits.size() <= hits_shown ? hits.size() : hits_shown / 4;
     Table table(
         shown == hits.size()
-            ? "Hits"
+            ? hits_title(space.word_bits)
             : fmt::format("The first {} of {} hits (--json or --csv prints them all)", shown, hits.size()),
         {{"m", "m"}, {"bits", "bits"}, {"zero_words", "zero words"}});
     for (const search::Exponents& hit : hits.first(shown)) {
@@ -61,41 +65,61 @@ Json to_json(const moduli::Shape& shape) {
 
 void print_line(const Json& object) { fmt::print("{}\n", object.dump()); }
 
-void print_csv_header() { fmt::print("{}", csv_line({"m", "factors", "bits", "zero_words", "word"})); }
+void print_hit_header(unsigned word_bits, Format format) {
+    if (format == Format::text) fmt::print("{}\n", hits_title(word_bits));
+    if (format == Format::csv) fmt::print("{}", csv_line({"m", "factors", "bits", "zero_words", "word"}));
+}
 
 void print_hit(const Factors& hit, unsigned word_bits, Format format) {
+    if (format == Format::text) return fmt::print("m = {}\n", hit.to_string());
     const Integer m = hit.value();
     const std::vector<unsigned> zeros = search::zero_words(m, word_bits);
     if (format == Format::csv) {
-        fmt::print("{}",
-                   csv_line({to_hex(m), hit.to_string(), bit_length(m), positions_cell(zeros), word_bits}));
-    } else {
-        print_line({{"m", to_hex(m)},
-                    {"factors", to_json(hit)},
-                    {"bits", bit_length(m)},
-                    {"zero_words", zeros},
-                    {"word", word_bits}});
+        return fmt::print(
+            "{}", csv_line({to_hex(m), hit.to_string(), bit_length(m), positions_cell(zeros), word_bits}));
     }
+    // There may be millions, and a Json object would take most of their time.
+    fmt::memory_buffer factors;
+    for (const auto [prime, exponent] : hit.powers)
+        fmt::format_to(fmt::appender(factors), R"({}"{}":{})", factors.size() == 0 ? "" : ",", prime,
+                       exponent);
+    fmt::print(R"({{"m":"{}","factors":{{{}}},"bits":{},"zero_words":[{}],"word":{}}}{})", to_hex(m),
+               std::string_view(factors.data(), factors.size()), bit_length(m), fmt::join(zeros, ","),
+               word_bits, '\n');
 }
 
 void print_hits(const search::Space& space, std::span<const search::Exponents> hits, Format format,
-                unsigned threads) {
+                unsigned threads, std::optional<unsigned> two_power) {
     const auto factors_of = [&](std::size_t i) { return Factors::of(space.primes, hits[i]); };
     if (format == Format::text) {
         if (hits.empty()) return fmt::print("No hits.\n");
         print_hit_table(space, hits);
-        moduli::Filters filters;
-        filters.word_bits = space.word_bits;
+        const moduli::Filters filters = filters_for(space.word_bits, two_power);
         return print_moduli(moduli::best_moduli({hits.size(), factors_of}, filters, default_top, threads),
                             format);
     }
 
-    if (format == Format::csv) print_csv_header();
+    print_hit_header(space.word_bits, format);
     for (std::size_t i = 0; i < hits.size(); ++i) print_hit(factors_of(i), space.word_bits, format);
+}
+
+moduli::Filters filters_for(unsigned word_bits, std::optional<unsigned> two_power) {
+    moduli::Filters filters;
+    filters.word_bits = word_bits;
+    if (two_power) filters.two_power = {*two_power, *two_power};
+    return filters;
 }
 
 Json summary_of(const search::Space& space, std::size_t hits) {
     return {{"format", hit_file_format}, {"space", to_json(space)}, {"hits", hits}};
+}
+
+Json candidates_keys(const search::Estimator& estimator, unsigned threads) {
+    constexpr double exact_up_to = 2e12;  // beyond this, counting can take longer than a GPU's search
+    const bool exact = estimator.candidates() <= exact_up_to;
+    return {{"candidates",
+             exact ? Json(search::count_exactly(estimator, threads)) : Json(estimator.candidates())},
+            {"exact", exact}};
 }
 
 void print_moduli(std::span<const moduli::Shape> ranked, Format format,

@@ -5,7 +5,7 @@
 #include <span>
 
 #include "host/moduli/ranking.hpp"
-#include "host/search/space.hpp"
+#include "host/search/estimate.hpp"
 #include "tools/cli/support/table.hpp"
 
 namespace isoforge::cli {
@@ -21,16 +21,22 @@ Json to_json(const moduli::Shape& shape);
 
 void print_line(const Json& object);
 
-// One line of JSON or CSV. CSV starts with print_csv_header().
+// A hunt's hits, as they come: the header of the table or the CSV, and then a line each.
+void print_hit_header(unsigned word_bits, Format format);
 void print_hit(const Factors& hit, unsigned word_bits, Format format);
-void print_csv_header();
 
 // As JSON or CSV, every hit. For people, the first few, and then the best moduli among all of them.
 void print_hits(const search::Space& space, std::span<const search::Exponents> hits, Format format,
-                unsigned threads);
+                unsigned threads, std::optional<unsigned> two_power = {});
+
+// Ranks the primes 2^two_power * m - 1, or those of the usual range.
+moduli::Filters filters_for(unsigned word_bits, std::optional<unsigned> two_power);
 
 // The line that ends a hit file: the format, the space and the number of hits, to which the caller adds.
 Json summary_of(const search::Space& space, std::size_t hits);
+
+// Its keys "candidates" and "exact", for a whole space.
+Json candidates_keys(const search::Estimator& estimator, unsigned threads);
 
 // `variables` names the values of a scan.
 void print_moduli(std::span<const moduli::Shape> ranked, Format format,

@@ -1,0 +1,17 @@
+add_library(campaign_runs STATIC runs.cpp)
+target_link_libraries(campaign_runs PUBLIC isoforge_campaign isoforge_test_support)
+target_compile_options(campaign_runs PRIVATE -O1)
+add_dependencies(campaign_runs isoforge_program)
+
+isoforge_add_test(campaign SOURCES commands.cpp damage.cpp work.cpp LIBRARIES campaign_runs)
+add_test(NAME campaign-kills COMMAND test-campaign "[kills]")
+set_tests_properties(campaign-kills PROPERTIES LABELS slow)
+
+if(TARGET isoforge_plugin_mpi AND MPIEXEC_EXECUTABLE)
+  target_sources(test-campaign PRIVATE mpi.cpp)
+  set_source_files_properties(mpi.cpp PROPERTIES COMPILE_DEFINITIONS ISOFORGE_MPIEXEC="${MPIEXEC_EXECUTABLE}")
+  if(ISOFORGE_HAS_CUDA)
+    add_test(NAME campaign-gpu COMMAND ${PROJECT_SOURCE_DIR}/tests/on-device $<TARGET_FILE:test-campaign> "[gpu]")
+    set_tests_properties(campaign-gpu PROPERTIES LABELS gpu SKIP_RETURN_CODE 77)
+  endif()
+endif()

@@ -1,0 +1,58 @@
+#include <fmt/format.h>
+
+#include "host/campaign/survey.hpp"
+#include "tools/cli/search/report.hpp"
+#include "tools/cli/support/command.hpp"
+
+namespace isoforge::cli {
+namespace {
+
+class MergeCommand : public Command {
+public:
+    void declare(Options& options) override {
+        options.texts("DIR", "PATH", directories_,
+                      "The shards of a search, hunts from different seeds, or one run");
+        options.flag("--partial", allows_gaps_, "List the hits so far, even if there are gaps");
+        options.threads(threads_);
+        options.allow_csv();
+    }
+
+    int run(Format format) override {
+        if (directories_.empty()) throw InputError("give the run directories to merge");
+        std::vector<campaign::Survey> runs(directories_.size());
+        std::ranges::transform(directories_, runs.begin(), campaign::survey);
+        const bool is_search = runs[0].job.kind == campaign::Job::search;
+        const campaign::Merged merged = campaign::merge(std::move(runs));
+        const bool complete = merged.gaps.empty();
+        if (!complete && !allows_gaps_)
+            throw InputError("there are gaps; finish these runs, or give --partial:\n  {}",
+                             fmt::join(merged.gaps, "\n  "));
+
+        const search::Space& space = merged.goal.space;
+        print_hits(space, merged.hits, format, threads_, merged.goal.two_power);
+        if (format == Format::json) {
+            Json summary = summary_of(space, merged.hits.size());
+            if (is_search) summary.update(candidates_keys(search::Estimator(space), threads_));
+            summary.update(
+                {{"complete", complete}, {"share_done", merged.share}, {"seconds", merged.seconds}});
+            if (merged.goal.two_power) summary["two_power"] = *merged.goal.two_power;
+            print_line(summary);
+        }
+        if (complete) return done;
+        fmt::print(format == Format::text ? stdout : stderr, "This result is partial: {}.\n",
+                   fmt::join(merged.gaps, "; "));
+        return done;
+    }
+
+private:
+    std::vector<std::string> directories_;
+    bool allows_gaps_ = false;
+    unsigned threads_ = 1;
+};
+
+const Registration<MergeCommand> registration("merge",
+                                              "Join the shards of a search, or list the hits of one run",
+                                              "isoforge merge shard-* --csv");
+
+}  // namespace
+}  // namespace isoforge::cli

@@ -33,7 +33,7 @@ function(isoforge_add_layer name)
 endfunction()
 
 # One folder a layer. A layer uses only those before it.
-set(layers integer field batch poly curve isogeny strategy chain protocols)
+set(layers integer field batch poly curve isogeny strategy chain push protocols)
 if(ISOFORGE_PROGRAMS OR ISOFORGE_PYTHON)
   list(APPEND layers plugin number pmns research schedule_io search moduli hunt emit)
 endif()

@@ -73,13 +73,14 @@ TEST_CASE("a product issues little beyond the word products that its prime needs
                                        "3^484+1486", "zero-word-957", "pegasis-1004", "csidh-1024");
     const ReductionPlan plan = plan_of(prime);
     const std::size_t needed = plan.words * plan.words + plan.word_products();
+    const std::size_t needed_for_a_square = needed - plan.words * (plan.words - 1) / 2;
     const std::vector<Loop> loops = inner_loops(machine_code(gpu::shaped_kernel_name(plan, 1)));
     REQUIRE(loops.size() == 2);
     const Loop square = loops[0];
     const Loop product = loops[1];
     CAPTURE(prime, needed, product.products, product.arithmetic, square.products, square.arithmetic);
     CHECK((product.products <= 1.1 * needed && product.arithmetic <= 1.5 * needed &&
-           square.products <= 1.1 * (needed - plan.words * (plan.words - 1) / 2)));
+           square.products <= 1.1 * needed_for_a_square));
 }
 
 TEST_CASE("shaped kernels for Fp2 do not spill") {

@@ -1,7 +1,8 @@
-// The benchmark, and the field command on a GPU. Cases tagged [simulated] run under the simulator.
+// The benchmarks, and the commands that use a GPU. Cases tagged [simulated] run under the simulator.
 #include <nlohmann/json.hpp>
 
 #include "tests/support/catch.hpp"
+#include "tests/support/files.hpp"
 #include "tests/support/process.hpp"
 
 using namespace isoforge::test;
@@ -9,8 +10,8 @@ using nlohmann::json;
 
 namespace {
 
-Outcome run_bench(std::vector<std::string> arguments) {
-    arguments.insert(arguments.begin(), {program_path("isoforge-bench"), "batch", "--threads", "1"});
+Outcome run_bench(std::vector<std::string> arguments, const char* suite = "batch") {
+    arguments.insert(arguments.begin(), {program_path("isoforge-bench"), suite, "--threads", "1"});
     return Process(arguments).wait();
 }
 
@@ -91,4 +92,56 @@ TEST_CASE("the field command answers on a GPU as it does on the CPU", "[.][simul
     CHECK_THAT(on_gpu.out, mentions(R"({"result":"0xa9"})"));
     CHECK(on_gpu.out == on_cpu.out);
     CHECK(on_gpu.status == 2);
+}
+
+TEST_CASE("the push benchmark gives the CPU's rate, and names what is wrong with its arguments") {
+    const auto run = [](std::vector<std::string> arguments) {
+        arguments.insert(arguments.end(), {"--backend", "cpu", "--prime", "431", "--json"});
+        return run_bench(arguments, "push");
+    };
+    CHECK(rows_of(run({"--degree", "2^4*3"}), "push").at(0)["per_second"] > 0);
+    CHECK_THAT(run({}).err, mentions("--degree"));
+    CHECK_THAT(run({"--degree", "5"}).err, mentions("must divide p + 1"));
+}
+
+TEST_CASE("under the simulator the push benchmark counts what the formulas cost", "[.][simulated]") {
+    const json row =
+        rows_of(run_bench({"--prime", "431", "--degree", "3^3", "--json"}, "push"), "push counts").at(0);
+    CHECK(row["products"] == 3 * 4);
+    CHECK(row["squares"] == 3 * 2);
+    CHECK_FALSE(row.contains("per_second"));
+}
+
+TEST_CASE("the isogeny command pushes points on a GPU as it does on the CPU", "[.][simulated]") {
+    const auto job = [](const char* degree, int points) {
+        json push = json::array();
+        for (int i = 0; i < points; ++i) push.push_back(i == 1 ? json("inf") : json(i % 419));
+        return json{{"p", "419"}, {"A", "0x127"}, {"kernel", "0xf0"}, {"degree", degree}, {"push", push}}
+                   .dump() +
+               "\n";
+    };
+    const std::string few = job("3", 40) + job("5", 2) + job("3", 0);
+    const Outcome on_gpu = run_isoforge({"isogeny", "--backend", "cuda"}, few);
+    CHECK_THAT(on_gpu.err, mentions("pushing points on NVIDIA"));
+    CHECK_THAT(on_gpu.out, mentions(R"("images":["0x0","inf",)") && mentions("its order is not the degree"));
+    CHECK(on_gpu.out == run_isoforge({"isogeny", "--backend", "cpu"}, few).out);
+    CHECK(on_gpu.status == 2);
+
+    CHECK_THAT(run_isoforge({"isogeny"}, few).err, !mentions("NVIDIA"));
+    const Outcome automatic = run_isoforge({"isogeny"}, job("3", 2000));
+    CHECK_THAT(automatic.err, mentions("pushing points on NVIDIA"));
+    CHECK(automatic.out == run_isoforge({"isogeny", "--backend", "cpu"}, job("3", 2000)).out);
+}
+
+TEST_CASE("a GPU pushes the points of the known isogenies as the CPU does", "[.][all-isogenies]") {
+    std::string jobs;
+    for (const std::string& line : lines_of(read_file(shared_path("vectors/isogeny.jsonl")))) {
+        // Above 1,024 bits the larger degrees would keep the simulator for hours.
+        const json job = json::parse(line);
+        if (job["p"].get<std::string>().size() <= 258 || job["degree"] == "83") jobs += line + "\n";
+    }
+    const Outcome on_gpu = run_isoforge({"isogeny", "--threads", "1", "--backend", "cuda"}, jobs);
+    CHECK(on_gpu.status == 0);
+    CHECK(lines_of(on_gpu.out).size() == 282);
+    CHECK((on_gpu.out == run_isoforge({"isogeny", "--threads", "1", "--backend", "cpu"}, jobs).out));
 }

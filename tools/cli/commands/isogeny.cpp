@@ -7,6 +7,7 @@
 #include "host/research/methods.hpp"
 #include "host/schedule_io/schedule_io.hpp"
 #include "tools/cli/support/command.hpp"
+#include "tools/cli/support/gpu_pusher.hpp"
 #include "tools/cli/support/job_fields.hpp"
 
 namespace isoforge::cli {
@@ -94,9 +95,11 @@ public:
         options.number("--iterations", request_.effort.iterations, 1, UINT32_MAX,
                        "The effort of that method, as in `isoforge strategy`");
         options.threads(options_.threads);
+        declare_backend(options, backend_);
     }
 
     int run(Format /*format*/) override {
+        gpu_.emplace(backend_, options_.threads);
         return jobs_.run([this](const Job& job) { return solve(job); });
     }
 
@@ -147,7 +150,8 @@ private:
         Limbs kernel;
         append_point(kernel, f, job.at("kernel"), "kernel");
         Limbs points = read_pushed(f, job);
-        const std::size_t count = points.size() / core::point_limbs(f);
+        const bool is_for_gpu = gpu_->takes(points.size() / core::point_limbs(f));
+        const std::size_t count = is_for_gpu ? 0 : points.size() / core::point_limbs(f);
         Limbs curve(core::point_limbs(f));
         if (core::set_curve(f, curve.data(), a.data()) == 0) throw Error(ISOFORGE_SINGULAR_CURVE);
 
@@ -155,11 +159,14 @@ private:
         if (chain.walk(points.data(), points.data(), count, kernel.data(), curve.data()) == 0) {
             throw InputError("kernel: its order is not the degree, {}", excerpt(job.text("degree")));
         }
+        if (is_for_gpu) gpu_->push(field, chain, points);
         return write_answer(chain, points);
     }
 
     JobRunner jobs_;
     FieldCache fields_;
+    Backend backend_ = Backend::automatic;
+    std::optional<GpuPusher> gpu_;
     core::ChainOptions options_;
     strategy::Request request_{.order = strategy::Order::given};
     std::optional<strategy::Plan> saved_plan_;

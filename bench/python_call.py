@@ -68,4 +68,4 @@ def main(primes: list[str]) -> None:
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:] or ["5*2^248-1", "sike-p434", "sike-p751", "csidh-1024"])
+    main(sys.argv[1:] or ["sqisign-248", "sike-p434", "sike-p751", "csidh-1024"])

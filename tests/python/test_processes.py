@@ -57,11 +57,14 @@ import multiprocessing
 from isoforge import *
 batch = Batch(Fp("sike-p434"), backend="cpu", threads=2)
 vector = batch.vector(range(20000))
+curve = Curve(Fp2("sike-p434"), 6)
+chain, kernel = Chain(curve.field, 2**216, threads=2, strategy="quick"), curve.torsion_basis(2**216)[0]
 
 def work(_):
     space = Space(smooth=7, bits=(1, 64), word=8)
     return (sum(vector * vector), count(space, threads=2), search(space, backend="cpu", threads=2),
-            plan(leaves=20, mul=2, iso=1, cores=2, iterations=100, threads=2).cost)
+            plan(leaves=20, mul=2, iso=1, cores=2, iterations=100, threads=2).cost,
+            chain.isogeny(curve, kernel).codomain)
 
 expected = work(0)
 with multiprocessing.get_context("fork").Pool(2) as pool:

@@ -15,7 +15,6 @@ using Bytes = std::vector<std::uint8_t>;
 struct Queue {
     FieldObject field;
     Batch batch;
-    unsigned threads;
     bool on_gpu;
     pid_t process = getpid();
     Turns turns{};
@@ -36,7 +35,7 @@ struct BatchObject {
             return work(shared->batch);
         };
         // Any call on a GPU may wait for all that is queued, or for a compiler.
-        return queue->field.compute(queue->on_gpu ? HUGE_VAL : products, std::move(locked), queue->threads);
+        return queue->field.compute(queue->on_gpu ? HUGE_VAL : products, std::move(locked));
     }
 };
 
@@ -73,7 +72,7 @@ BatchObject make_batch(const FieldObject& field, const std::string& backend, uns
         const bool on_gpu = !gpus_for(backend).empty();
         const Batch batch(Field::borrow(&*field), on_gpu ? open_gpu(ordinal) : Device(),
                           {.threads = threads});
-        return BatchObject{std::shared_ptr<Queue>(new Queue{field, batch, threads, on_gpu})};
+        return BatchObject{std::shared_ptr<Queue>(new Queue{field, batch, on_gpu})};
     });
 }
 

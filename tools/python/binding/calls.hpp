@@ -1,9 +1,7 @@
 // How a call leaves the interpreter while it computes.
 //
-// Long work runs on a thread of its own, while the caller watches for signals. So does all work with several
-// threads: OpenMP's pool then belongs to that thread and ends with it, so a forked child inherits none.
-// An interrupted caller may return before its work has ended. Work therefore owns all that it touches, and
-// touches nothing of Python's.
+// Long work runs on a thread of its own, while the caller watches for signals. An interrupted caller may
+// return before its work has ended. Work therefore owns all that it touches, and touches nothing of Python's.
 #pragma once
 
 #include <nanobind/nanobind.h>
@@ -58,11 +56,11 @@ auto watched(Work work, const std::function<void()>& poll = {}) {
 }
 
 // For work that cannot be stopped, of about so many word products. If it is short it stays on this thread,
-// which saves starting another.
+// which saves starting another, and keeps OpenMP's pool for the next call.
 template <class Work>
-auto compute(double word_products, unsigned threads, Work work) {
-    constexpr double short_work = 5e7;  // some 30 ms
-    if (word_products > short_work || threads > 1) {
+auto compute(double word_products, Work work) {
+    constexpr double short_work = 2e8;  // a tenth of a second or so
+    if (word_products > short_work) {
         return watched([work = std::move(work)](StopFlag& /*stop*/) mutable { return work(); });
     }
     const WithoutGil released;

@@ -13,7 +13,7 @@ namespace {
 // A chain remembers its last walk, and only that.
 struct Walker {
     Walker(FieldObject of, std::span<const core::PrimePower> degree, const core::ChainOptions& options)
-        : field(std::move(of)), chain(*field, degree, options), threads(options.threads) {
+        : field(std::move(of)), chain(*field, degree, options) {
         for (const core::Link& link : chain.links()) products_a_point += 4.0 * link.degree();
     }
 
@@ -34,7 +34,6 @@ struct Walker {
 
     FieldObject field;
     core::Chain chain;
-    unsigned threads;
     double products_a_point = 0;
     Turns turns;
     std::pair<Limbs, Limbs> last;  // the curve and the kernel
@@ -56,7 +55,7 @@ struct ChainObject {
             return work(*shared, curve, kernel, std::move(points));
         };
         walker->turns.check_usable("this chain");
-        return field.compute(products, std::move(locked), walker->threads);
+        return field.compute(products, std::move(locked));
     }
 };
 

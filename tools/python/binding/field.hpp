@@ -44,9 +44,9 @@ public:
 
     // Runs work(field), which takes about so many field products, under the rules of calls.hpp.
     template <class Work>
-    auto compute(double products, Work work, unsigned threads = 1) const {
+    auto compute(double products, Work work) const {
         const double words = field_->residue_limbs() + 2;
-        return python::compute(2 * words * words * products, threads,
+        return python::compute(2 * words * words * products,
                                [field = field_, work = std::move(work)]() mutable { return work(*field); });
     }
 

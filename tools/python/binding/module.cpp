@@ -1,5 +1,7 @@
 #include "tools/python/binding/module.hpp"
 
+#include <omp.h>
+
 #include <algorithm>
 #include <isoforge/error.hpp>
 
@@ -42,6 +44,12 @@ void translate(const std::exception_ptr& thrown, void* /*payload*/) {
     }
 }
 
+// A child would wait for ever on the idle threads of GNU OpenMP, which do not come with it.
+void end_idle_threads_before_a_fork() {
+    const auto end = nanobind::cpp_function([] { omp_pause_resource_all(omp_pause_soft); });
+    nanobind::module_::import_("os").attr("register_at_fork")(nanobind::arg("before") = end);
+}
+
 }  // namespace
 }  // namespace isoforge::python
 
@@ -50,6 +58,7 @@ NB_MODULE(_core, module) {
     using namespace isoforge::python;
     nanobind::set_leak_warnings(false);  // a daemon thread or a notebook keeps objects to the end
     nanobind::register_exception_translator(translate);
+    end_idle_threads_before_a_fork();
     module.attr("VERSION") = ISOFORGE_VERSION;
     module.attr("LIMITS") = nanobind::dict();  // the parts add the greatest values of their arguments
     bind_fields(module);

@@ -149,10 +149,10 @@ TEST_CASE("directories of format 1 still open") {
     std::filesystem::copy(source_path("tests/campaign/format-1"), scratch / "",
                           std::filesystem::copy_options::recursive);
     const std::string line = "search --smooth 13 --bits 353:479 --json";
-    REQUIRE(status_of(scratch / "shard-2")["state"] == "complete");
-    for (const std::string index : {"1", "3"})
+    REQUIRE(status_of(scratch / "shard-1")["state"] == "complete");
+    for (const std::string index : {"2", "3"})
         hits_of(run_isoforge(words(line + " --shard " + index + "/3") + Words{"--out", scratch / index}));
-    CHECK(hits_of(run_isoforge({"merge", "--json", scratch / "1", scratch / "shard-2", scratch / "3"})) ==
+    CHECK(hits_of(run_isoforge({"merge", "--json", scratch / "2", scratch / "shard-1", scratch / "3"})) ==
           hits_of(run_isoforge(words(line))));
 
     CHECK(status_of(scratch / "hunt")["job"] ==

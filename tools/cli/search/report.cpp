@@ -32,6 +32,23 @@ void print_hit_table(const search::Space& space, std::span<const search::Exponen
     table.print(Format::text);
 }
 
+// There may be millions, and a Json object or a row of cells would take most of their time. Nothing here
+// needs quoting.
+std::string hit_line(const Factors& hit, unsigned word_bits, Format format) {
+    if (format == Format::text) return fmt::format("m = {}\n", hit.to_string());
+    const Integer m = hit.value();
+    const std::vector<unsigned> zeros = search::zero_words(m, word_bits);
+    if (format == Format::csv) {
+        return fmt::format("{},{},{},{},{}\n", to_hex(m), hit.to_string(), bit_length(m),
+                           fmt::join(zeros, " "), word_bits);
+    }
+    std::string factors;
+    for (const auto [prime, exponent] : hit.powers)
+        factors += fmt::format(R"({}"{}":{})", factors.empty() ? "" : ",", prime, exponent);
+    return fmt::format(R"({{"m":"{}","factors":{{{}}},"bits":{},"zero_words":[{}],"word":{}}}{})", to_hex(m),
+                       factors, bit_length(m), fmt::join(zeros, ","), word_bits, '\n');
+}
+
 }  // namespace
 
 Json to_json(const Factors& factors) {
@@ -71,21 +88,7 @@ void print_hit_header(unsigned word_bits, Format format) {
 }
 
 void print_hit(const Factors& hit, unsigned word_bits, Format format) {
-    if (format == Format::text) return fmt::print("m = {}\n", hit.to_string());
-    const Integer m = hit.value();
-    const std::vector<unsigned> zeros = search::zero_words(m, word_bits);
-    if (format == Format::csv) {
-        return fmt::print(
-            "{}", csv_line({to_hex(m), hit.to_string(), bit_length(m), positions_cell(zeros), word_bits}));
-    }
-    // There may be millions, and a Json object would take most of their time.
-    fmt::memory_buffer factors;
-    for (const auto [prime, exponent] : hit.powers)
-        fmt::format_to(fmt::appender(factors), R"({}"{}":{})", factors.size() == 0 ? "" : ",", prime,
-                       exponent);
-    fmt::print(R"({{"m":"{}","factors":{{{}}},"bits":{},"zero_words":[{}],"word":{}}}{})", to_hex(m),
-               std::string_view(factors.data(), factors.size()), bit_length(m), fmt::join(zeros, ","),
-               word_bits, '\n');
+    fmt::print("{}", hit_line(hit, word_bits, format));
 }
 
 void print_hits(const search::Space& space, std::span<const search::Exponents> hits, Format format,
@@ -100,7 +103,14 @@ void print_hits(const search::Space& space, std::span<const search::Exponents> h
     }
 
     print_hit_header(space.word_bits, format);
-    for (std::size_t i = 0; i < hits.size(); ++i) print_hit(factors_of(i), space.word_bits, format);
+    constexpr std::size_t block = 1 << 15;
+    for (std::size_t first = 0; first < hits.size(); first += block) {
+        std::vector<std::string> lines(std::min(block, hits.size() - first));
+#pragma omp parallel for schedule(dynamic, 256) num_threads(threads)
+        for (std::size_t i = 0; i < lines.size(); ++i)
+            lines[i] = hit_line(factors_of(first + i), space.word_bits, format);
+        for (const std::string& line : lines) fmt::print("{}", line);
+    }
 }
 
 moduli::Filters filters_for(unsigned word_bits, std::optional<unsigned> two_power) {

@@ -37,6 +37,21 @@ except KeyboardInterrupt:
     assert output == "1 7\n"
 
 
+def test_python_exits_cleanly_over_work_that_was_left_behind():
+    # Each m is tried at 15,000 powers of 2 with no look at the stop flag, against a static table of primes.
+    output = python("""
+import signal
+from isoforge import *
+signal.signal(signal.SIGALRM, signal.default_int_handler)
+try:
+    signal.setitimer(signal.ITIMER_REAL, 0.1)
+    moduli([3**100] * 64, two_power=(1, 15000), threads=4)
+except KeyboardInterrupt:
+    print("done")
+""")
+    assert output == "done\n"
+
+
 def test_threads_share_fields_batches_and_the_solver():
     field = isoforge.Fp("sike-p434")
     batch = isoforge.Batch(field, backend="cpu")

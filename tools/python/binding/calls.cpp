@@ -1,5 +1,7 @@
 #include "tools/python/binding/calls.hpp"
 
+#include <cstdio>
+#include <cstdlib>
 #include <future>
 #include <stdexcept>
 #include <string>
@@ -12,6 +14,20 @@ using namespace std::chrono_literals;
 
 void check_signals() {
     if (PyErr_CheckSignals() != 0) nanobind::raise_python_error();
+}
+
+// Each worker holds a copy, for as long as it runs.
+const auto running = std::make_shared<bool>();
+
+// Static destructors, ours and the solver's, would free what a worker still reads. So once Python has ended,
+// a process that has one leaves without them. The handler that is registered last runs first.
+void exit_safely() {
+    if (running.use_count() == 1) return;
+    const auto leave = [](int status, void* /*argument*/) {
+        std::fflush(nullptr);
+        std::_Exit(status);
+    };
+    on_exit(leave, nullptr);
 }
 
 }  // namespace
@@ -36,10 +52,11 @@ void Breaks::take() {
 }
 
 void run_watched(std::function<void(StopFlag&)> work, const std::function<void()>& poll) {
+    [[maybe_unused]] static const int registered = Py_AtExit(exit_safely);
     const auto stop = std::make_shared<StopFlag>(false);
     std::packaged_task<void()> task([stop, work = std::move(work)] { work(*stop); });
     std::future<void> outcome = task.get_future();
-    std::thread worker(std::move(task));
+    std::thread worker([task = std::move(task), token = running]() mutable { task(); });
     const auto ends_within = [&](std::chrono::milliseconds time) {
         const WithoutGil released;
         if (outcome.wait_for(time) == std::future_status::ready) worker.join();

@@ -151,7 +151,7 @@ TEST_CASE("directories of format 1 still open") {
     const std::string line = "search --smooth 13 --bits 353:479 --json";
     REQUIRE(status_of(scratch / "shard-1")["state"] == "complete");
     for (const std::string index : {"2", "3"})
-        hits_of(run_isoforge(words(line + " --shard " + index + "/3") + Words{"--out", scratch / index}));
+        hits_of(run_isoforge(words(line) + Words{"--shard", index + "/3", "--out", scratch / index}));
     CHECK(hits_of(run_isoforge({"merge", "--json", scratch / "2", scratch / "shard-1", scratch / "3"})) ==
           hits_of(run_isoforge(words(line))));
 

@@ -1,6 +1,6 @@
 #include "host/chain/chain.hpp"
 
-#include "bench/support/timing.hpp"
+#include "bench/support/turns.hpp"
 #include "bench/support/yardstick.hpp"
 #include "host/chain/factors.hpp"
 #include "host/field/make_field.hpp"
@@ -16,13 +16,22 @@ using core::Task;
 
 constexpr std::size_t key_points = 3;
 
+// A chain measures for microseconds, which is enough to plan by. A prediction takes longer over it.
+template <class Measure>
+double least_of(const Measure& measure) {
+    double least = measure();
+    for (int i = 1; i < 200; ++i) least = std::min(least, measure());
+    return least;
+}
+
 // The time of a walk does not depend on its values, so they are arbitrary.
 class Workload {
 public:
     Workload(const core::Field& field, core::PrimePower degree) : f_(field), degree_(degree) {
         const core::Link step(f_, degree.prime == 2 ? 4 : degree.prime, false);
-        costs_.steps[step.degree()] = measure_step(f_, step);
-        costs_.sync = measure_sync(f_);
+        costs_.steps[step.degree()] = {seconds_of_task(Task::multiply, step, core::Scale::projective),
+                                       seconds_of_task(Task::evaluate, step, core::Scale::projective)};
+        costs_.sync = least_of([&] { return measure_sync(f_); });
     }
 
     [[nodiscard]] std::string name() const { return fmt::format("{}^{}", degree_.prime, degree_.exponent); }
@@ -30,13 +39,6 @@ public:
 
     [[nodiscard]] std::unique_ptr<Chain> chain(const core::ChainOptions& options) const {
         return std::make_unique<Chain>(f_, std::span(&degree_, 1), options);
-    }
-
-    [[nodiscard]] double walk_ms(Chain& chain, int runs, std::size_t count = key_points) const {
-        std::vector<Limb> points(count * core::point_limbs(f_), 1);
-        return 1e3 * least_seconds(runs, [&] {
-                   chain.walk(points.data(), points.data(), count, points.data(), points.data());
-               });
     }
 
     // Replays the executor's waits, with each kind of task timed alone, and one thread for each core.
@@ -64,13 +66,14 @@ private:
         core::Slots memory(2, link.scratch_limbs());
         Limb* const p = memory[0];
         const core::Scratch scratch = memory.scratch(1);
-        return entry->second = core::time_of([&] {
-                   if (kind == Task::multiply) link.multiply(p, p, p, scale, scratch);
-                   if (kind == Task::evaluate) link.evaluate(p, p, scratch);
-                   if (kind == Task::kernel) link.set_kernel(p, p, scratch);
-                   if (kind == Task::codomain) link.codomain(p, scratch);
-                   if (kind == Task::codomain && scale == core::Scale::affine) make_affine(f_, p, p);
-               });
+        const auto task = [&] {
+            if (kind == Task::multiply) link.multiply(p, p, p, scale, scratch);
+            if (kind == Task::evaluate) link.evaluate(p, p, scratch);
+            if (kind == Task::kernel) link.set_kernel(p, p, scratch);
+            if (kind == Task::codomain) link.codomain(p, scratch);
+            if (kind == Task::codomain && scale == core::Scale::affine) make_affine(f_, p, p);
+        };
+        return entry->second = least_of([&] { return core::time_of(task); });
     }
 
     const core::Field& f_;
@@ -79,14 +82,32 @@ private:
     std::map<std::tuple<Task::Kind, std::uint32_t, core::Scale>, double> seconds_;
 };
 
+struct Entrant {
+    const char* planner;
+    std::unique_ptr<Chain> chain;
+};
+
+std::vector<double> walk_ms(int runs, std::span<const Entrant> entrants) {
+    std::vector<Limb> points(key_points * core::point_limbs(entrants.front().chain->field()), 1);
+    std::vector<std::function<void()>> walks;
+    walks.reserve(entrants.size());
+    for (const Entrant& entrant : entrants) {
+        walks.emplace_back([&] {
+            entrant.chain->walk(points.data(), points.data(), key_points, points.data(), points.data());
+        });
+    }
+    std::vector<double> times = least_seconds_in_turns(runs, walks);
+    for (double& time : times) time *= 1e3;
+    return times;
+}
+
 class ChainSuite : public cli::Command {
 public:
     void declare(cli::Options& options) override {
         options.text("--prime", "PRIME", prime_,
                      "Its chains are the first two prime powers of p + 1 (default: sike-p751)");
-        options.number("--runs", runs_, 1, 10'000, "Walks to time; the least counts (default: 20)");
-        options.number("--iterations", effort_.iterations, 1, UINT32_MAX,
-                       "Moves of the planner best (default: 100000)");
+        options.number("--runs", runs_, 1, 10'000, "Walks to time; the least counts (default: 40)");
+        options.number("--iterations", moves_, 1, UINT32_MAX, "Moves of the planner best (default: 100000)");
     }
 
     int run(cli::Format format) override {
@@ -124,25 +145,31 @@ private:
                           {"measured_ms", "measured"},
                           {"ratio", "measured / predicted"}});
         for (Workload& workload : workloads) {
+            std::vector<Entrant> entrants;
             for (const unsigned cores : {1, 2, 4, 8}) {
                 for (const auto& [name, planner] : planners) {
                     if ((planner == ISOFORGE_PLANNER_OPTIMAL) != (cores == 1)) continue;
-                    const strategy::Effort effort =
-                        planner == ISOFORGE_PLANNER_BEST ? effort_ : strategy::Effort{.iterations = 50};
-                    const auto chain = workload.chain({.threads = cores,
-                                                       .points = key_points,
-                                                       .planner = core::planner_of(planner, effort),
-                                                       .costs = workload.costs()});
-                    const double predicted = workload.predicted_ms(*chain);
-                    std::vector<cli::Cell> row{workload.name(), name, cores, 1e3 * chain->plan().cost,
-                                               predicted};
-                    if (cores <= core::available_cores()) {
-                        const double measured = workload.walk_ms(*chain, runs_);
-                        row.emplace_back(measured);
-                        row.emplace_back(measured / predicted, "{:.2f}");
-                    }
-                    table.add(std::move(row));
+                    const strategy::Effort effort{.iterations =
+                                                      planner == ISOFORGE_PLANNER_BEST ? moves_ : 50};
+                    entrants.push_back({name, workload.chain({.threads = cores,
+                                                              .points = key_points,
+                                                              .planner = core::planner_of(planner, effort),
+                                                              .costs = workload.costs()})});
                 }
+            }
+            const auto fits = [](const Entrant& entrant) {
+                return entrant.chain->threads() <= core::available_cores();
+            };
+            const auto measured =
+                walk_ms(runs_, {entrants.begin(), std::ranges::partition_point(entrants, fits)});
+            for (std::size_t i = 0; i < entrants.size(); ++i) {
+                const Chain& chain = *entrants[i].chain;
+                const double predicted = workload.predicted_ms(chain);
+                std::vector<cli::Cell> row{workload.name(), entrants[i].planner, chain.threads(),
+                                           1e3 * chain.plan().cost, predicted};
+                if (i < measured.size())
+                    row.insert(row.end(), {measured[i], {measured[i] / predicted, "{:.2f}"}});
+                table.add(std::move(row));
             }
         }
         return table;
@@ -159,27 +186,30 @@ private:
              {"ms", "walk, ms"},
              {"over_one_thread", "over one thread"}});
         for (const Workload& workload : workloads) {
-            const double alone = workload.walk_ms(*workload.chain({.points = key_points}), runs_);
-            for (const auto planner : {ISOFORGE_PLANNER_AUTO, ISOFORGE_PLANNER_QUICK}) {
-                std::unique_ptr<Chain> chain;
-                const double creating = least_seconds(3, [&] {
-                    chain = workload.chain(
-                        {.threads = 8, .points = key_points, .planner = core::planner_of(planner)});
-                });
-                const double ms = workload.walk_ms(*chain, runs_);
+            const auto make = [&](unsigned threads, isoforge_planner planner) {
+                return workload.chain(
+                    {.threads = threads, .points = key_points, .planner = core::planner_of(planner)});
+            };
+            const std::array entrants{Entrant{"default", make(1, ISOFORGE_PLANNER_AUTO)},
+                                      Entrant{"default", make(8, ISOFORGE_PLANNER_AUTO)},
+                                      Entrant{"quick", make(8, ISOFORGE_PLANNER_QUICK)}};
+            const std::vector<double> ms = walk_ms(runs_, entrants);
+            for (std::size_t i = 1; i < entrants.size(); ++i) {
+                const unsigned threads = entrants[i].chain->threads();
+                const double creating = least_seconds(3, [&] { make(threads, ISOFORGE_PLANNER_QUICK); });
                 table.add({workload.name(),
-                           planner == ISOFORGE_PLANNER_AUTO ? "default" : "quick",
-                           chain->threads(),
+                           entrants[i].planner,
+                           threads,
                            1e3 * creating,
-                           ms,
-                           {ms / alone, "{:.2f}"}});
+                           ms[i],
+                           {ms[i] / ms[0], "{:.2f}"}});
             }
         }
         return table;
     }
 
     static cli::Table compare_lanes(const core::Field& field, const std::vector<Workload>& workloads) {
-        constexpr std::size_t many = 128;
+        constexpr std::size_t many = 64;
         cli::Table table("Evaluations in vector lanes, as time a point over that without them",
                          {{"degree", "degree"},
                           {"lanes", "lanes"},
@@ -192,21 +222,22 @@ private:
             const core::LaneEvaluator lanes(field, ISOFORGE_LANES_AUTO, link.degree());
             const auto wide = workload.chain({.costs = workload.costs(), .lanes = ISOFORGE_LANES_AUTO});
             std::vector<Limb> points(many * core::point_limbs(field));
-            const auto seconds = [&](Chain& chain) {
-                return least_seconds(3, [&] { chain.evaluate(points.data(), points.data(), many); });
-            };
-            table.add(
-                {workload.name(),
-                 lanes.name(),
-                 {measure_lanes(field, lanes, link).gathered / static_cast<double>(lanes.width()), "{:.2f}"},
-                 {seconds(*wide) / seconds(*plain), "{:.2f}"}});
+            const auto push = [&](Chain& chain) { chain.evaluate(points.data(), points.data(), many); };
+            const auto seconds = least_seconds_in_turns(8, {[&] { push(*wide); }, [&] { push(*plain); }});
+            std::vector<double> gathered(51);
+            std::ranges::generate(gathered, [&] { return measure_lanes(field, lanes, link).gathered; });
+            std::ranges::sort(gathered);
+            table.add({workload.name(),
+                       lanes.name(),
+                       {gathered[gathered.size() / 2] / static_cast<double>(lanes.width()), "{:.2f}"},
+                       {seconds[0] / seconds[1], "{:.2f}"}});
         }
         return table;
     }
 
     std::string prime_ = "sike-p751";
-    int runs_ = 20;
-    strategy::Effort effort_{.iterations = 100'000};
+    int runs_ = 40;
+    std::uint64_t moves_ = 100'000;
 };
 
 const cli::Registration<ChainSuite> registration(

@@ -1,8 +1,9 @@
 #include <array>
+#include <deque>
 #include <isoforge/sidh.hpp>
 #include <isoforge/sike.hpp>
 
-#include "bench/support/timing.hpp"
+#include "bench/support/turns.hpp"
 #include "bench/support/yardstick.hpp"
 #include "host/field/make_field.hpp"
 #include "host/number/presets.hpp"
@@ -48,10 +49,60 @@ std::unique_ptr<core::Field> field_of(const char* prime, bool is_pmns = false) {
     return core::make_field(limbs_of(p), options);
 }
 
+void require_equal(const std::vector<std::uint8_t>& a, const std::vector<std::uint8_t>& b) {
+    if (a != b) throw std::logic_error("the two parties disagree");
+}
+
+using Works = std::vector<std::function<void()>>;
+
+class SikeRun {
+public:
+    SikeRun(const Peer& peer, Works& works)
+        : field_(field_of(peer.prime)), sike_(Field::borrow(field_.get()), {peer.threads}) {
+        works.emplace_back([this] { keys_ = sike_.keygen(); });
+        works.emplace_back([this] { sent_ = sike_.encaps(keys_.public_key); });
+        works.emplace_back(
+            [this] { require_equal(sike_.decaps(keys_.secret_key, sent_.ciphertext), sent_.shared_secret); });
+    }
+
+    [[nodiscard]] int limbs() const { return static_cast<int>(field_->modulus().size()); }
+
+private:
+    std::unique_ptr<core::Field> field_;
+    Sike sike_;
+    Sike::Keys keys_;
+    Sike::Encapsulation sent_;
+};
+
+class ExchangeRun {
+public:
+    // Both keys, and then both agreements.
+    ExchangeRun(const Exchange& exchange, std::uint32_t threads, Works& works)
+        : field_(field_of(exchange.prime, exchange.is_pmns)),
+          sidh_(Field::borrow(field_.get()), {exchange.variant, threads}),
+          secrets_{sidh_.generate_secret(ISOFORGE_ALICE), sidh_.generate_secret(ISOFORGE_BOB)} {
+        for (const isoforge_party own : {ISOFORGE_ALICE, ISOFORGE_BOB}) {
+            works.emplace_back([this, own] { keys_[own] = sidh_.public_key(own, secrets_[own]); });
+        }
+        const auto agree = [this](isoforge_party own) {
+            return sidh_.agree(own, keys_[1 - own], secrets_[own]);
+        };
+        works.emplace_back([this, agree] { shared_ = agree(ISOFORGE_ALICE); });
+        works.emplace_back([this, agree] { require_equal(agree(ISOFORGE_BOB), shared_); });
+    }
+
+private:
+    std::unique_ptr<core::Field> field_;
+    Sidh sidh_;
+    std::array<Sidh::Bytes, 2> secrets_;
+    std::array<Sidh::Bytes, 2> keys_;
+    Sidh::Bytes shared_;
+};
+
 class SikeSuite : public cli::Command {
 public:
     void declare(cli::Options& options) override {
-        options.number("--runs", runs_, 1, 10'000, "Runs of each operation; the least counts (default: 20)");
+        options.number("--runs", runs_, 1, 10'000, "Runs of each operation; the least counts (default: 40)");
     }
 
     int run(cli::Format format) override {
@@ -62,35 +113,32 @@ public:
 
 private:
     [[nodiscard]] cli::Table compare_with_peers() const {
-        cli::Table table("SIKE, in ms and over the peer", {{"prime", "prime"},
-                                                           {"threads", "threads"},
-                                                           {"keygen_ms", "keygen"},
-                                                           {"encaps_ms", "encaps"},
-                                                           {"decaps_ms", "decaps"},
-                                                           {"peer", "peer"},
-                                                           {"keygen_over_peer", "keygen"},
-                                                           {"encaps_over_peer", "encaps"},
-                                                           {"decaps_over_peer", "decaps"}});
-        for (const Peer& peer : peers) {
-            const auto field = field_of(peer.prime);
-            const int limbs = static_cast<int>(field->modulus().size());
-            Sike sike(Field::borrow(field.get()), {peer.threads});
-            Sike::Keys keys;
-            Sike::Encapsulation sent;
-            Sike::Bytes received;
-            const double before = yardstick_ns(limbs);
-            const std::array seconds{
-                least_seconds(runs_, [&] { keys = sike.keygen(); }),
-                least_seconds(runs_, [&] { sent = sike.encaps(keys.public_key); }),
-                least_seconds(runs_, [&] { received = sike.decaps(keys.secret_key, sent.ciphertext); })};
-            if (received != sent.shared_secret) throw std::logic_error("the two sides of SIKE disagree");
-            const double yardstick = 1e-9 * std::min(before, yardstick_ns(limbs));
+        Works works;
+        std::deque<SikeRun> runs;
+        std::vector<double> before(std::size(peers));
+        for (std::size_t i = 0; i < before.size(); ++i)
+            before[i] = yardstick_ns(runs.emplace_back(peers[i], works).limbs());
+        const std::vector<double> seconds = least_seconds_in_turns(runs_, works);
 
-            std::vector<cli::Cell> row{peer.prime, peer.threads};
-            for (const double time : seconds) row.emplace_back(1e3 * time);
-            row.emplace_back(peer.name);
-            for (std::size_t i = 0; i < 3; ++i)
-                row.emplace_back(seconds[i] / yardstick / peer.yardsticks[i], "{:.2f}");
+        cli::Table table(
+            fmt::format("SIKE, in ms and over the peer; two threads here do {:.2f} times the work of one",
+                        two_thread_capacity()),
+            {{"prime", "prime"},
+             {"threads", "threads"},
+             {"keygen_ms", "keygen"},
+             {"encaps_ms", "encaps"},
+             {"decaps_ms", "decaps"},
+             {"peer", "peer"},
+             {"keygen_over_peer", "keygen"},
+             {"encaps_over_peer", "encaps"},
+             {"decaps_over_peer", "decaps"}});
+        for (std::size_t i = 0; i < runs.size(); ++i) {
+            const double yardstick = 1e-9 * std::min(before[i], yardstick_ns(runs[i].limbs()));
+            const auto own = std::span(seconds).subspan(3 * i, 3);
+            std::vector<cli::Cell> row{peers[i].prime, peers[i].threads, 1e3 * own[0],
+                                       1e3 * own[1],   1e3 * own[2],     peers[i].name};
+            for (std::size_t k = 0; k < 3; ++k)
+                row.emplace_back(own[k] / yardstick / peers[i].yardsticks[k], "{:.2f}");
             table.add(std::move(row));
         }
         return table;
@@ -106,47 +154,33 @@ private:
                           {"bob_over_p751", "Bob"},
                           {"both_over_p751", "both"}});
         for (const std::uint32_t threads : {1, 2}) {
-            std::array<double, 2> baseline{};
-            for (const Exchange& exchange : exchanges) {
-                const auto [alice, bob] = time_parties(exchange, threads);
-                if (&exchange == exchanges) baseline = {bob, alice + bob};
-                table.add({exchange.prime,
-                           exchange.name,
+            Works works;
+            std::deque<ExchangeRun> runs;
+            for (const Exchange& exchange : exchanges) runs.emplace_back(exchange, threads, works);
+            const std::vector<double> seconds = least_seconds_in_turns(runs_, works);
+            const auto ms = [&](std::size_t i, isoforge_party party) {
+                return 1e3 * (seconds[4 * i + party] + seconds[4 * i + 2 + party]);
+            };
+            const auto both = [&](std::size_t i) { return ms(i, ISOFORGE_ALICE) + ms(i, ISOFORGE_BOB); };
+            for (std::size_t i = 0; i < runs.size(); ++i) {
+                table.add({exchanges[i].prime,
+                           exchanges[i].name,
                            threads,
-                           1e3 * alice,
-                           1e3 * bob,
-                           {bob / baseline[0], "{:.2f}"},
-                           {(alice + bob) / baseline[1], "{:.2f}"}});
+                           ms(i, ISOFORGE_ALICE),
+                           ms(i, ISOFORGE_BOB),
+                           {ms(i, ISOFORGE_BOB) / ms(0, ISOFORGE_BOB), "{:.2f}"},
+                           {both(i) / both(0), "{:.2f}"}});
             }
         }
         return table;
     }
 
-    [[nodiscard]] std::array<double, 2> time_parties(const Exchange& exchange, std::uint32_t threads) const {
-        constexpr std::array parties{ISOFORGE_ALICE, ISOFORGE_BOB};
-        const auto field = field_of(exchange.prime, exchange.is_pmns);
-        Sidh sidh(Field::borrow(field.get()), {exchange.variant, threads});
-        const std::array secrets{sidh.generate_secret(ISOFORGE_ALICE), sidh.generate_secret(ISOFORGE_BOB)};
-        std::array<Sidh::Bytes, 2> keys;
-        std::array<Sidh::Bytes, 2> shared;
-        std::array<double, 2> seconds{};
-        for (const isoforge_party own : parties) {
-            seconds[own] = least_seconds(runs_, [&] { keys[own] = sidh.public_key(own, secrets[own]); });
-        }
-        for (const isoforge_party own : parties) {
-            seconds[own] +=
-                least_seconds(runs_, [&] { shared[own] = sidh.agree(own, keys[1 - own], secrets[own]); });
-        }
-        if (shared[0] != shared[1]) throw std::logic_error("the two parties disagree");
-        return seconds;
-    }
-
-    int runs_ = 20;
+    int runs_ = 40;
 };
 
 const cli::Registration<SikeSuite> registration(
     "sike", "SIKE against its peers, and eSIDH and PMNS against SIDH; all are broken",
-    "isoforge-bench sike --runs 50");
+    "isoforge-bench sike --runs 100");
 
 }  // namespace
 }  // namespace isoforge::bench

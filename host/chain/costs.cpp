@@ -97,8 +97,8 @@ LaneCosts measure_lanes(const Field& f, const LaneEvaluator& lanes, const Link& 
     Slots points(lanes.width(), point_limbs(f));
     Slots memory(1, std::max(link.scratch_limbs(), lanes.scratch_limbs()));
     const Scratch scratch = memory.scratch(0);
-    std::vector<LaneEvaluator::Evaluation> tile;
-    for (std::size_t i = 0; i < lanes.width(); ++i) tile.push_back({points[i], points[i], &link});
+    std::vector<LaneEvaluator::Evaluation> tile(lanes.width());
+    for (std::size_t i = 0; i < lanes.width(); ++i) tile[i] = {points[i], points[i], &link};
     const double alone = time_of([&] { link.evaluate(points[0], points[0], scratch); });
     return {time_of([&] { lanes.evaluate(tile, scratch); }) / alone,
             time_of([&] { lanes.rehearse(link.shape(), scratch); }) / alone};

@@ -9,8 +9,9 @@
 namespace isoforge::core {
 namespace {
 
-// About 10 microseconds on Zen 3, or three operations at 751 bits, which is longer than most waits.
-constexpr int spins_on_a_free_core = 512;
+// Under a microsecond on Zen 3. On free cores 512 were no faster, and on a shared one all spinning is
+// lost time.
+constexpr int spins_before_yielding = 32;
 
 void relax() {
 #if defined(__x86_64__)
@@ -22,11 +23,9 @@ void relax() {
 
 }  // namespace
 
-// With more threads than cores, the one that is awaited is probably not running.
 Executor::Executor(Program program, unsigned most_threads)
     : program_(std::move(program)),
       threads_(std::min<unsigned>(most_threads, program_.cores)),
-      spins_(threads_ > 1 && threads_ > available_cores() ? 0 : spins_on_a_free_core),
       progress_(program_.cores) {}
 
 void Executor::run(Worker& worker) {
@@ -61,7 +60,7 @@ void Executor::run_share(Worker& worker, unsigned thread, unsigned threads) {
 void Executor::await(int task) const {
     if (task == Task::nothing) return;
     const std::atomic<int>& finished = progress_[program_.tasks[task].core].task;
-    for (int spins = spins_; finished.load(std::memory_order_acquire) < task;) {
+    for (int spins = spins_before_yielding; finished.load(std::memory_order_acquire) < task;) {
         if (spins == 0) {
             std::this_thread::yield();
         } else {

@@ -37,7 +37,6 @@ private:
 
     Program program_;
     unsigned threads_;
-    int spins_;
     std::vector<Progress> progress_;
 };
 

@@ -37,8 +37,8 @@ std::string describe(std::span<const std::uint32_t> degrees) {
 
 // The order of the steps under a plan. A schedule is valid for every order, so a 2 may move to the end.
 std::vector<std::uint32_t> order_under(const Plan& plan, const std::vector<std::uint32_t>& degrees) {
-    std::vector<std::uint32_t> stated;
-    for (const strategy::Link& link : plan.problem.chain) stated.push_back(link.degree);
+    std::vector<std::uint32_t> stated(plan.problem.chain.size());
+    std::ranges::transform(plan.problem.chain, stated.begin(), &strategy::Link::degree);
     const auto refuse = [&](const std::string& theirs) {
         return Error(ISOFORGE_WRONG_SCHEDULE,
                      "the schedule is for another chain: it has " + theirs + ", and this degree has the " +
@@ -153,13 +153,12 @@ std::vector<std::uint32_t> steps_of(std::span<const PrimePower> degree) {
     return steps;
 }
 
-ChainPlan plan_chain(const Field& f, std::span<const PrimePower> degree, const ChainOptions& given) {
+ChainPlan plan_chain(const Field& f, std::span<const PrimePower> degree, ChainOptions options) {
     std::vector<std::uint32_t> degrees = steps_of(degree);
     const std::uint32_t largest = std::ranges::max(degrees);
-    if (largest > 4) plan_isogeny(f, largest, {given.method});  // refuses it before anything is measured
-    if (given.plan != nullptr) return adopt(*given.plan, degrees);
+    if (largest > 4) plan_isogeny(f, largest, {options.method});  // refuses it before anything is measured
+    if (options.plan != nullptr) return adopt(*options.plan, degrees);
 
-    ChainOptions options = given;
     options.threads = std::clamp(options.threads, 1U, max_threads);
     unsigned threads_in_a_step = 1;
     if (degrees.size() == 1 || (!options.planner && largest >= degree_worth_threads)) {

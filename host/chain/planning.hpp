@@ -39,6 +39,6 @@ struct ChainPlan {
 };
 
 // Throws Error.
-ChainPlan plan_chain(const Field& f, std::span<const PrimePower> degree, const ChainOptions& options);
+ChainPlan plan_chain(const Field& f, std::span<const PrimePower> degree, ChainOptions options);
 
 }  // namespace isoforge::core

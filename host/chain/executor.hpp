@@ -33,7 +33,6 @@ private:
     };
 
     void run_share(Worker& worker, unsigned thread, unsigned threads);
-    void await(int task) const;
 
     Program program_;
     unsigned threads_;

@@ -76,12 +76,16 @@ void check_every_method(const Jobs& jobs) {
     }
 }
 
+void check_every_team(const Jobs& jobs) {
+    for (const char* threads : {"1", "2", "3", "8"}) {
+        check_known_answers({"--strategy", "quick", "--threads", threads}, jobs);
+    }
+}
+
 void check_every_way(const Jobs& jobs) {
     check_known_answers({}, jobs);
     check_every_method(those_of(jobs, true));
-    for (const char* threads : {"1", "2", "3", "8"}) {
-        check_known_answers({"--strategy", "quick", "--threads", threads}, those_of(jobs, false));
-    }
+    check_every_team(those_of(jobs, false));
 }
 
 void check_every_planner(const Jobs& jobs) {
@@ -150,13 +154,17 @@ TEST_CASE("a saved schedule runs on its own chain, and on no other") {
 }
 
 TEST_CASE("the known answers on primes of up to 1024 bits", "[shared]") {
-    check_every_way(shared_jobs(false));
+    const Jobs jobs = shared_jobs(false);
+    check_known_answers({"--threads", "1"}, jobs);
+    check_every_method(those_of(jobs, true));
 }
 
 TEST_CASE("the known answers at 1792 bits", "[.large]") { check_every_way(shared_jobs(true)); }
 
-TEST_CASE("the known chains, from every planner", "[.planners]") {
-    check_every_planner(those_of(shared_jobs(false), false));
+TEST_CASE("the known chains, on any threads and from every planner", "[.planners]") {
+    const Jobs jobs = those_of(shared_jobs(false), false);
+    check_every_team(jobs);
+    check_every_planner(jobs);
 }
 
 TEST_CASE("the known refusals", "[shared]") {
@@ -166,7 +174,10 @@ TEST_CASE("the known refusals", "[shared]") {
                       {"singular curve", "singular"},
                       {"kernel of wrong order", "order"}};
     Jobs jobs = jobs_in(shared_path("vectors/isogeny-refused.jsonl"), is_job);
-    for (json& job : jobs) job["mentions"] = causes.at(job.at("why").get<std::string>());
+    for (json& job : jobs) {
+        const bool is_even = integer_of(job.at("p")) % 2 == 0;
+        job["mentions"] = is_even ? json("is even") : causes.at(job.at("why").get<std::string>());
+    }
     for (const char* method : {"velu", "sqrt-velu"}) check_refusals({"isogeny", "--method", method}, jobs);
     for (const char* threads : {"1", "2", "3", "8"}) {
         check_refusals({"isogeny", "--strategy", "quick", "--threads", threads}, jobs);

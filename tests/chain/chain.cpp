@@ -4,6 +4,8 @@
 #include <omp.h>
 
 #include <isoforge/chain.hpp>
+#include <isoforge/sidh.hpp>
+#include <isoforge/sike.hpp>
 #include <random>
 
 #include "host/curve/boundary.hpp"
@@ -270,6 +272,20 @@ TEST_CASE("a caller's schedule runs, and a bad one is named", "[threads]") {
     CHECK(status() == ISOFORGE_INVALID_SCHEDULE);
     schedule.leaves = 8;
     CHECK(status() == ISOFORGE_WRONG_SCHEDULE);
+}
+
+TEST_CASE("the protocols run two ladders or two chains at once", "[threads]") {
+    Sidh sidh(Walk({{3, 1}}, 0, ISOFORGE_KERNELS_PORTABLE).field,
+              {ISOFORGE_SIDH_EXTENDED_PARALLEL, 2, ISOFORGE_PLANNER_QUICK});
+    const Bytes alice = sidh.generate_secret(ISOFORGE_ALICE);
+    const Bytes bob = sidh.generate_secret(ISOFORGE_BOB);
+    CHECK(sidh.agree(ISOFORGE_ALICE, sidh.public_key(ISOFORGE_BOB, bob), alice) ==
+          sidh.agree(ISOFORGE_BOB, sidh.public_key(ISOFORGE_ALICE, alice), bob));
+
+    Sike sike(Supersingular("sike-p434", 2).field, {2, ISOFORGE_PLANNER_QUICK});
+    const Sike::Keys keys = sike.keygen();
+    const Sike::Encapsulation sent = sike.encaps(keys.public_key);
+    CHECK(sike.decaps(keys.secret_key, sent.ciphertext) == sent.shared_secret);
 }
 
 TEST_CASE("creating a chain names what is wrong") {

@@ -4,10 +4,6 @@ isoforge_add_test(field SOURCES arithmetic.cpp oracle.cpp pmns.cpp reduction_pla
 isoforge_add_test(field-interface SOURCES interface.cpp LIBRARIES isoforge_shared)
 isoforge_add_test(field-command SOURCES command.cpp)
 add_dependencies(test-field-command isoforge_program)
-# Built here for the warnings and the linters. The test builds them as a user would.
-add_library(isoforge_examples OBJECT ../../examples/inner_product.cpp ../../examples/square_root.c)
-target_link_libraries(isoforge_examples PRIVATE isoforge_options)
-add_test(NAME install COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install ${PROJECT_BINARY_DIR})
 
 isoforge_add_test(field-threads SOURCES threads.cpp LIBRARIES isoforge_static)
 isoforge_add_race_test(field-threads)

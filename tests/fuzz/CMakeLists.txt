@@ -4,7 +4,7 @@ if(NOT CMAKE_CXX_FLAGS MATCHES "fuzzer-no-link")
 endif()
 
 add_custom_target(fuzzers)
-foreach(name IN ITEMS expression schedule certificate)
+foreach(name IN ITEMS expression schedule certificate keys)
   add_executable(fuzz-${name} ${name}.cpp entry.cpp)
   target_link_libraries(fuzz-${name} PRIVATE isoforge_cli isoforge_options)
   target_link_options(fuzz-${name} PRIVATE -fsanitize=fuzzer)

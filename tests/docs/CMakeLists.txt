@@ -1,0 +1,16 @@
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
+
+file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/docs/*.md)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${pages})
+foreach(page IN LISTS pages)
+  file(STRINGS ${page} blocks REGEX "^```console")
+  if(blocks)
+    cmake_path(GET page STEM name)
+    add_test(NAME docs-${name} COMMAND
+      Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/examples.py ${CMAKE_RUNTIME_OUTPUT_DIRECTORY} ${page})
+  endif()
+endforeach()
+
+add_test(NAME docs-commands COMMAND sh -c [["$0" --describe markdown | diff "$1" -]]
+  $<TARGET_FILE:isoforge_program> ${PROJECT_SOURCE_DIR}/docs/commands.md)
+add_test(NAME docs-layers COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/layers.py ${PROJECT_SOURCE_DIR})

@@ -2,13 +2,13 @@
 // Vélu's formulas": their code, their model, their Figure 5 and their Table 1.
 #include <sys/resource.h>
 
-#include <fstream>
 #include <map>
 
 #include "bench/support/yardstick.hpp"
 #include "bench/velu/plot.hpp"
 #include "bench/velu/workload.hpp"
 #include "tools/cli/support/command.hpp"
+#include "tools/cli/support/output_file.hpp"
 
 namespace isoforge::bench {
 namespace {
@@ -119,8 +119,7 @@ void print_projections(Format format) {
 }
 
 void write_figure(const std::string& path, unsigned runs) {
-    std::ofstream file(path);
-    if (!file) throw InputError("--svg: cannot write {}", path);
+    cli::check_writable(path);
     const auto field = preset_field("velu-1792");
     const std::vector<std::uint32_t> degrees = degrees_of(*field, largest_degree);
     std::vector<Series> all;
@@ -138,7 +137,7 @@ void write_figure(const std::string& path, unsigned runs) {
         const auto races = race(*field, degrees, cores, runs);
         add(cores, Source::measured, [&](std::uint32_t degree) { return races.at(degree).speed_up(); });
     }
-    if (!(file << plot_speed_ups(all) << std::flush)) throw std::runtime_error("cannot write " + path);
+    cli::write_output(path, plot_speed_ups(all));
 }
 
 void print_csidh_9216(Format format, unsigned runs) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <limits>
 #include <utility>
 
 #include "host/number/input_error.hpp"
@@ -97,6 +98,13 @@ private:
         Integer value;
         if (value.set_str(digits.substr(base == 10 ? 0 : 2), base) != 0) {
             throw InputError("{} is not a number; write decimal digits, or hex after 0x", excerpt(word));
+        }
+        // Python and spreadsheets write 2 as 2.0, once it has been a float.
+        if (base == 10 && rest_.starts_with(".0") && (rest_.size() == 2 || !is_word_character(rest_[2]))) {
+            if (bit_length(value) > std::numeric_limits<double>::digits)
+                throw InputError("{} is a float, and may have been rounded; give an integer",
+                                 excerpt(word + ".0"));
+            rest_.remove_prefix(2);
         }
         emit(Operation::number, target_.numbers_.size());
         target_.numbers_.push_back(std::move(value));

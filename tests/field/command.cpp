@@ -148,13 +148,20 @@ TEST_CASE("input that cannot be read to its end is an error") {
     CHECK_THAT(run_isoforge({"field"}, "\xFF\xFE{").err, mentions("UTF-16"));
     CHECK_THAT(answer_to("[" + first + ","), mentions("cut short"));
     CHECK_THAT(run_isoforge({"field", "absent.jsonl"}).err, mentions("cannot open 'absent.jsonl'"));
+    CHECK_THAT(run_isoforge({"field", "/dev/zero"}).err, mentions("the rest of the input is not read"));
     CHECK(run_isoforge({"field", source_path("tests")}).status == 2);
 }
 
-TEST_CASE("answers that cannot be written are a failure") {
-    CHECK(Process({"/bin/sh", "-c", R"(exec "$0" field >/dev/full)", program_path("isoforge")}, first)
-              .wait()
-              .status == 1);
+TEST_CASE("results that cannot be written are a failure") {
+    const std::string command =
+        GENERATE(as<std::string>{}, "field >/dev/full", "field >&-", "info >/dev/full", "--help >/dev/full",
+                 "emit 431 --target c >/dev/full", "inspect 431 --certificate /dev/full",
+                 "strategy --leaves 2 --mul 1 --iso 1 --svg /dev/full");
+    INFO(command);
+    const Outcome outcome =
+        Process({"/bin/sh", "-c", "exec \"$0\" " + command, program_path("isoforge")}, first).wait();
+    CHECK(outcome.status == 1);
+    CHECK_THAT(outcome.err, mentions("cannot write"));
 }
 
 }  // namespace

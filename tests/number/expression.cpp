@@ -24,6 +24,7 @@ TEST_CASE("operators bind as in Python") {
     CHECK(parse_integer("2+3*4") == 14);
     CHECK(parse_integer("1<<3-1") == 4);
     CHECK(parse_integer("010") == 10);
+    CHECK(parse_integer("2.0^10.0") == 1024);
     CHECK(parse_integer("primorial(10)") == 210);
 }
 
@@ -42,6 +43,8 @@ TEST_CASE("a bad expression names its fault") {
     CHECK_THROWS_WITH(parse_integer("1234..."), mentions("at '..'"));
     CHECK_THROWS_WITH(parse_integer("1024 = 2^10"), mentions("at '= 2^10'"));
     CHECK_THROWS_WITH(parse_integer("pow(2, 3, 5)"), mentions("expected ')'"));
+    CHECK_THROWS_WITH(parse_integer("1.000"), mentions("at '.000'"));
+    CHECK_THROWS_WITH(parse_integer("9007199254740992.0"), mentions("may have been rounded"));
     CHECK_THROWS_WITH(parse_integer("12ab"), mentions("'12ab' is not a number"));
     CHECK_THROWS_WITH(parse_integer("0x"), mentions("'0x' is not a number"));
     CHECK_THROWS_WITH(parse_integer("ff"), mentions("hex needs 0x"));

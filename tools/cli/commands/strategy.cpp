@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <charconv>
-#include <fstream>
 #include <future>
 #include <limits>
 #include <optional>
@@ -9,6 +8,7 @@
 #include "host/research/methods.hpp"
 #include "host/schedule_io/schedule_io.hpp"
 #include "tools/cli/support/command.hpp"
+#include "tools/cli/support/output_file.hpp"
 #include "tools/cli/support/progress.hpp"
 #include "tools/cli/support/signals.hpp"
 
@@ -58,12 +58,6 @@ std::vector<double> parse_lanes(const std::string& text) {
     return lanes;
 }
 
-// Appending nothing shows, before a long search, that a file can be written.
-void write_file(const std::string& path, const std::string& text, std::ios::openmode mode = std::ios::trunc) {
-    if (!(std::ofstream(path, std::ios::binary | mode) << text << std::flush))
-        throw InputError("cannot write {}", path);
-}
-
 class StrategyCommand final : public Command {
 public:
     void declare(Options& options) override {
@@ -81,14 +75,14 @@ public:
         BoundedPlan result{load_ ? loaded() : Plan{described(), {}}, 0};
         const Plan& plan = result.plan;
         for (const auto& file : {save_, svg_}) {
-            if (file) write_file(*file, "", std::ios::app);
+            if (file) check_writable(*file);
         }
         if (!load_) result = watched_search(plan.problem);
 
         const Assessment assessment = assess(result);
         const Remarks remarks = remarks_on(assessment);
-        if (save_) write_file(*save_, to_json(plan, remarks) + '\n');
-        if (svg_) write_file(*svg_, to_svg(plan));
+        if (save_) write_output(*save_, to_json(plan, remarks) + '\n');
+        if (svg_) write_output(*svg_, to_svg(plan));
         if (c_array_) {
             fmt::print("{}", to_c_array(plan));
         } else if (format == Format::json) {

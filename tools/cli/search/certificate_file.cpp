@@ -1,11 +1,9 @@
 #include "tools/cli/search/certificate_file.hpp"
 
-#include <fstream>
-#include <system_error>
-
 #include "host/field/reduction_plan.hpp"
 #include "tools/cli/support/input_file.hpp"
 #include "tools/cli/support/jobs.hpp"
+#include "tools/cli/support/output_file.hpp"
 
 namespace isoforge::cli {
 namespace {
@@ -38,10 +36,7 @@ void write_certificate(const std::string& path, const moduli::Certificate& certi
     Json object = {{"certificate", certificate_format}, {"p", to_hex(certificate.n)}};
     for (const std::uint64_t prime : certificate.primes) object["primes"].push_back(std::to_string(prime));
     object["lucas_parameter"] = std::to_string(certificate.lucas_parameter);
-    std::ofstream file(path);
-    if (!(file << object.dump() << '\n' << std::flush)) {
-        throw std::system_error(errno, std::generic_category(), "cannot write " + excerpt(path));
-    }
+    write_output(path, object.dump() + '\n');
 }
 
 std::vector<moduli::Certificate> read_certificates(const std::string& path) {

@@ -1,30 +1,39 @@
 #include "tools/cli/support/json_stream.hpp"
 
+#include <algorithm>
 #include <cctype>
 #include <cerrno>
 #include <string_view>
 #include <system_error>
+#include <utility>
 
 #include "host/number/input_error.hpp"
 
 namespace isoforge::cli {
 namespace {
 
-bool is_one_of(int c, std::string_view set) { return c != EOF && set.find(static_cast<char>(c)) != set.npos; }
+bool is_one_of(int c, std::string_view set) {
+    return c != EOF && std::ranges::find(set, static_cast<char>(c)) != set.end();
+}
 bool is_space(int c) { return is_one_of(c, " \t\r\n"); }
 bool continues_number(int c) { return std::isalnum(c) != 0 || is_one_of(c, "+-.^*"); }
 
 }  // namespace
 
 int JsonStream::peek() {
-    const int c = getc_unlocked(file_);
-    if (c == EOF && std::ferror(file_) != 0)
+    if (ahead_ != nothing) return ahead_;
+    ahead_ = getc_unlocked(file_);
+    if (ahead_ == EOF && std::ferror(file_) != 0)
         throw InputError("cannot read the jobs: {}", std::generic_category().message(errno));
-    return std::ungetc(c, file_);
+    return ahead_;
 }
 
 int JsonStream::get() {
-    const int c = getc_unlocked(file_);
+    if (++taken_ > 2 * max_bytes)
+        throw InputError("line {}: the job is far over {} MiB, so the rest of the input is not read", line_,
+                         max_bytes >> 20);
+    const int c = peek();
+    ahead_ = nothing;
     const bool ends_line = c == '\n';
     line_ += ends_line ? 1 : 0;
     column_ = ends_line ? 0 : column_ + 1;
@@ -42,6 +51,7 @@ void JsonStream::skip_spaces() {
 std::optional<JsonText> JsonStream::next() {
     for (;;) {
         skip_spaces();
+        taken_ = 0;
         const int c = peek();
         if (c == '{') return read_object();
         if (is_one_of(c, "\xFF\xFE")) throw InputError("the jobs look like UTF-16: save them as UTF-8");

@@ -22,7 +22,8 @@ public:
 
     explicit JsonStream(std::FILE* file) : file_(file) {}
 
-    // Nothing at the end of the stream. Throws if the stream cannot be read, or is UTF-16.
+    // Nothing at the end of the stream. Throws if the stream cannot be read, is UTF-16, or runs on for
+    // twice max_bytes with no end to a job.
     std::optional<JsonText> next();
 
 private:
@@ -32,7 +33,11 @@ private:
     JsonText read_object();
     JsonText skip_line();
 
+    static constexpr int nothing = EOF - 1;
+
     std::FILE* file_;
+    int ahead_ = nothing;    // read, but not yet taken
+    std::size_t taken_ = 0;  // since this job began
     std::size_t line_ = 1;
     std::size_t column_ = 0;
     bool in_margin_ = true;  // nothing but spaces so far on this line

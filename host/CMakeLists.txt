@@ -1,3 +1,6 @@
+# A sanitizer's build optimises these layers alone: they are what its tests spend their time in.
+add_compile_options($<$<CONFIG:Sanitize>:-O1>)
+
 # libisoforge, shared and static, from the same objects. Our programs and tests link the static one, which
 # also holds the internal names; the shared one exports the C interface alone.
 add_library(isoforge_shared SHARED)

@@ -1,5 +1,4 @@
 #include <cmath>
-#include <fstream>
 
 #include "bench/batch/plot.hpp"
 #include "host/batch/lanes/lane_field.hpp"
@@ -7,6 +6,7 @@
 #include "tools/cli/support/command.hpp"
 #include "tools/cli/support/job_fields.hpp"
 #include "tools/cli/support/open_gpu.hpp"
+#include "tools/cli/support/output_file.hpp"
 
 namespace isoforge::bench::bulk {
 namespace {
@@ -78,9 +78,7 @@ public:
         }
         if (format != Format::csv) limits().print(format);
         rates(comparisons).print(format);
-        if (!svg_path_.empty() && !(std::ofstream(svg_path_) << plot(comparisons) << std::flush)) {
-            throw InputError("--svg: cannot write {}", svg_path_);
-        }
+        if (!svg_path_.empty()) cli::write_output(svg_path_, plot(comparisons));
         return cli::done;
     }
 

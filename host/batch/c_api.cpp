@@ -1,5 +1,4 @@
-#include "host/batch/batch.hpp"
-#include "host/field/boundary.hpp"
+#include "host/batch/boundary.hpp"
 
 using namespace isoforge::core;
 using isoforge::Error;
@@ -22,31 +21,9 @@ std::span<Byte> buffer(Byte* bytes, std::size_t length) {
     return {bytes, length};
 }
 
-// Like guard(), and leaves the details of a failure in the batch.
-template <class Body>
-isoforge_status guard_on(isoforge_batch* handle, const Body& body) noexcept {
-    if (handle == nullptr) return ISOFORGE_NULL_POINTER;
-    Batch& batch = unwrap(handle);
-    return guard([&] {
-        try {
-            body();
-        } catch (const UnreducedElement& error) {
-            batch.error_index = error.index();
-            batch.error_message = error.what();
-            throw;
-        } catch (const std::bad_alloc&) {
-            batch.error_message = isoforge_status_message(ISOFORGE_OUT_OF_MEMORY);
-            throw;
-        } catch (const std::exception& error) {
-            batch.error_message = error.what();
-            throw;
-        }
-    });
-}
-
 template <class Body>
 isoforge_status guard_on(const isoforge_vector* vector, const Body& body) noexcept {
-    return guard_on(vector != nullptr ? &unwrap(vector).batch() : nullptr, body);
+    return isoforge::core::guard_on(vector != nullptr ? &unwrap(vector).batch() : nullptr, body);
 }
 
 isoforge_status compute(isoforge_operation operation, isoforge_vector* r, const isoforge_vector* a,

@@ -9,14 +9,14 @@
 
 namespace isoforge {
 
-inline void push(Chain& chain, const Device& device, isoforge_point* images, const isoforge_point* points,
+inline void push(Chain& chain, const Batch& batch, isoforge_point* images, const isoforge_point* points,
                  std::size_t count) {
-    throw_if_failed(isoforge_chain_push(chain, device.get(), images, points, count));
+    batch.check(isoforge_chain_push(chain, batch, images, points, count));
 }
 
-inline void push(Isogeny& isogeny, const Device& device, isoforge_point* images, const isoforge_point* points,
+inline void push(Isogeny& isogeny, const Batch& batch, isoforge_point* images, const isoforge_point* points,
                  std::size_t count) {
-    throw_if_failed(isoforge_isogeny_push(isogeny, device.get(), images, points, count));
+    batch.check(isoforge_isogeny_push(isogeny, batch, images, points, count));
 }
 
 }  // namespace isoforge

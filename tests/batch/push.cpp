@@ -67,7 +67,8 @@ struct Setting {
 
     template <class Map>
     void check_on(const Device& device, Map&& map, std::size_t count) {
-        check(map, count, [&](auto... arguments) { push(map, device, arguments...); });
+        const Batch batch(curves.field(), device, {.threads = 2});
+        check(map, count, [&](auto... arguments) { push(map, batch, arguments...); });
     }
 
     Reference reference;
@@ -141,13 +142,17 @@ TEST_CASE("what a GPU cannot take is refused") {
     Setting setting("431", 2, "3");
     Chain chain = setting.walk();
     Points points = setting.points(3);
-    CHECK(isoforge_chain_push(nullptr, device.get(), points[0], points[0], 3) == ISOFORGE_NULL_POINTER);
-    CHECK(isoforge_chain_push(chain, device.get(), nullptr, points[0], 3) == ISOFORGE_NULL_POINTER);
-    CHECK(isoforge_chain_push(chain, device.get(), nullptr, nullptr, 0) == ISOFORGE_OK);
+    const Batch batch(setting.curves.field(), device);
+    CHECK(isoforge_chain_push(nullptr, batch, points[0], points[0], 3) == ISOFORGE_NULL_POINTER);
+    CHECK(isoforge_chain_push(chain, batch, nullptr, points[0], 3) == ISOFORGE_NULL_POINTER);
+    CHECK(isoforge_chain_push(chain, batch, nullptr, nullptr, 0) == ISOFORGE_OK);
 
-    Isogeny large(Reference("2^61-1", 1).field(), 1048583);
-    Points wide(Reference("2^61-1", 1).field(), 1);
-    CHECK(isoforge_isogeny_push(large, device.get(), wide[0], wide[0], 1) == ISOFORGE_DEGREE_TOO_LARGE);
+    const Field other = Reference("2^61-1", 1).field();
+    const Batch on_other(other, device);
+    CHECK(isoforge_chain_push(chain, on_other, points[0], points[0], 3) == ISOFORGE_MIXED_FIELDS);
+    Isogeny large(other, 1048583);
+    Points wide(other, 1);
+    CHECK(isoforge_isogeny_push(large, on_other, wide[0], wide[0], 1) == ISOFORGE_DEGREE_TOO_LARGE);
 }
 
 // Runs only on a small simulated device.

@@ -3,6 +3,7 @@
 #include <isoforge/batch.h>
 #include <isoforge/chain.h>
 #include <isoforge/csidh.h>
+#include <isoforge/push.h>
 #include <isoforge/sidh.h>
 #include <isoforge/sike.h>
 #include <stdio.h>
@@ -160,6 +161,11 @@ static void isogenies(void) {
     CHECK(isoforge_point_x(f, x, image) && is(x, 0x46));
     isoforge_isogeny_evaluate_in(isogeny, image, kernel, allocate(isoforge_isogeny_workspace_size(isogeny)));
     CHECK(isoforge_point_is_infinity(f, image));
+    isoforge_batch* batch;
+    OK(isoforge_batch_create(&batch, f, NULL, NULL));
+    OK(isoforge_isogeny_push(isogeny, batch, image, point(0x14d), 1));
+    CHECK(isoforge_point_x(f, x, image) && is(x, 0x175));
+    isoforge_batch_destroy(batch);
     isoforge_isogeny_destroy(isogeny);
 }
 
@@ -232,6 +238,12 @@ static void chains(isoforge_point* basis, const isoforge_curve* e) {
     isoforge_chain_evaluate(from_kernel, images, point(5), 1);
     OK(isoforge_chain_walk_scalar(from_scalar, at(images, 1), point(5), 1, k, NULL, NULL));
     CHECK(isoforge_point_equal(f, images, at(images, 1)));
+
+    isoforge_batch* batch;
+    OK(isoforge_batch_create(&batch, f, NULL, NULL));
+    OK(isoforge_chain_push(from_scalar, batch, images, kernel, 1));
+    CHECK(isoforge_point_is_infinity(f, images));
+    isoforge_batch_destroy(batch);
 
     OK(isoforge_chain_codomain(from_kernel, codomain));
     isoforge_curve_j_invariant(f, a, codomain);

@@ -13,5 +13,6 @@ endforeach()
 
 add_test(NAME docs-commands COMMAND sh -c [["$0" --describe markdown | diff "$1" -]]
   $<TARGET_FILE:isoforge_program> ${PROJECT_SOURCE_DIR}/docs/commands.md)
-add_test(NAME docs-layers COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/layers.py ${PROJECT_SOURCE_DIR})
-add_test(NAME docs-names COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/names.py ${PROJECT_SOURCE_DIR})
+foreach(check IN ITEMS layers links names)
+  add_test(NAME docs-${check} COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/${check}.py ${PROJECT_SOURCE_DIR})
+endforeach()

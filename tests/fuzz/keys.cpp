@@ -11,10 +11,12 @@ namespace {
 
 using Bytes = std::span<const std::uint8_t>;
 
+// The sanitizers see into portable kernels only, but SIKE would take seconds on those.
 Field field_of(const char* prime, std::uint32_t degree) {
     const Integer p = parse_prime(prime);
     return Field({reinterpret_cast<const std::uint8_t*>(limbs_of(p).data()), (bit_length(p) + 7) / 8},
-                 {.degree = degree, .kernels = ISOFORGE_KERNELS_PORTABLE});
+                 {.degree = degree,
+                  .kernels = bit_length(p) < 64 ? ISOFORGE_KERNELS_PORTABLE : ISOFORGE_KERNELS_AUTO});
 }
 
 Bytes take(Bytes& bytes, std::size_t most) {

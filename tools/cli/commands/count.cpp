@@ -22,14 +22,13 @@ public:
     }
 
     int run(Format format) override {
-        constexpr double exact_up_to = 1.5e14;
         constexpr double quick_up_to = 1e13;
         const search::Estimator estimator(space_.space());
         const search::Space& space = estimator.space();
         const Engine engine = make_engine(method_, space.word_bits, choose_gpus(backend_), threads_);
 
         const double estimate = estimator.candidates();
-        const bool exact = !estimate_only_ && estimate <= exact_up_to;
+        const bool exact = !estimate_only_ && estimate <= search::most_counted;
         if (exact && estimate > quick_up_to) {
             fmt::print(stderr, "Counting about {} numbers exactly; --estimate skips this\n",
                        count_text(estimate));

@@ -7,6 +7,7 @@
 #include "tools/cli/support/backend.hpp"
 #include "tools/cli/support/command.hpp"
 #include "tools/cli/support/program.hpp"
+#include "tools/engines/engines.hpp"
 
 namespace isoforge::cli {
 namespace {

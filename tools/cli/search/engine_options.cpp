@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "cuda/search/searcher.hpp"
 #include "host/search/cpu/searcher.hpp"
+#include "tools/engines/engines.hpp"
 
 namespace isoforge::cli {
 
@@ -20,13 +20,7 @@ std::string describe_backend(const std::vector<gpu::DeviceInfo>& gpus, unsigned 
 
 Engine make_engine(search::Method method, unsigned word_bits, const std::vector<gpu::DeviceInfo>& gpus,
                    unsigned threads) {
-    Engine engine{{}, describe_backend(gpus, threads)};
-    if (gpus.empty()) engine.searchers = search::cpu_searchers(method, threads);
-#ifdef ISOFORGE_HAS_CUDA
-    if (!gpus.empty()) engine.searchers = search::gpu_searchers(method, gpus);
-#endif
-    for (std::size_t i = 0; i < gpus.size(); ++i) engine.searchers[i]->check_known_hit(word_bits);
-    return engine;
+    return {make_searchers(method, word_bits, gpus, threads), describe_backend(gpus, threads)};
 }
 
 void declare_method(Options& options, search::Method& method) {

@@ -2,20 +2,14 @@
 
 #include <stdexcept>
 
+#include "tools/engines/engines.hpp"
+
 namespace isoforge::cli {
 
 void declare_backend(Options& options, Backend& target) {
     options.choice("--backend", target,
                    {{"auto", Backend::automatic}, {"cpu", Backend::cpu}, {"cuda", Backend::cuda}},
                    "Where to compute (default: auto, a GPU if there is one)");
-}
-
-gpu::Inventory gpu_inventory() {
-#ifdef ISOFORGE_HAS_CUDA
-    return gpu::visible_devices();
-#else
-    return {{}, "this build has no CUDA back end"};
-#endif
 }
 
 std::vector<gpu::DeviceInfo> choose_gpus(Backend backend) {

@@ -12,9 +12,6 @@ enum class Backend { automatic, cpu, cuda };
 // --backend.
 void declare_backend(Options& options, Backend& target);
 
-// The visible GPUs, or why there are none. Works in a build without CUDA.
-gpu::Inventory gpu_inventory();
-
 // The GPUs to use, none meaning the CPU. Throws for Backend::cuda without a GPU.
 std::vector<gpu::DeviceInfo> choose_gpus(Backend backend);
 

@@ -3,14 +3,11 @@
 #include <nanobind/stl/tuple.h>
 #include <nanobind/stl/vector.h>
 
-#include "cuda/hunt/prober.hpp"
-#include "cuda/search/searcher.hpp"
-#include "host/hunt/cpu/prober.hpp"
+#include "host/hunt/plan.hpp"
 #include "host/hunt/run.hpp"
 #include "host/hunt/unit_word.hpp"
 #include "host/number/input_error.hpp"
 #include "host/search/count.hpp"
-#include "host/search/cpu/searcher.hpp"
 #include "host/search/run.hpp"
 #include "tools/python/binding/calls.hpp"
 #include "tools/python/binding/gpus.hpp"
@@ -50,42 +47,26 @@ void deliver(const nb::callable& on_hit, const Find& find) {
             });
 }
 
-search::Searchers make_searchers([[maybe_unused]] const Space& space, bool brute, const std::string& backend,
-                                 unsigned threads) {
-    const search::Method method = brute ? search::Method::brute : search::Method::sieve;
-    [[maybe_unused]] const std::vector<gpu::DeviceInfo> gpus = gpus_for(backend);
-#ifdef ISOFORGE_HAS_CUDA
-    if (!gpus.empty()) {
-        search::Searchers searchers = search::gpu_searchers(method, gpus);
-        for (std::size_t i = 0; i < gpus.size(); ++i) searchers[i]->check_known_hit(space.word_bits);
-        return searchers;
-    }
-#endif
-    return search::cpu_searchers(method, threads);
+search::Searchers searchers_for(const Space& space, bool brute, const std::string& backend,
+                                unsigned threads) {
+    return make_searchers(brute ? search::Method::brute : search::Method::sieve, space.word_bits,
+                          gpus_for(backend), threads);
 }
 
-hunt::Hunters make_hunters(const hunt::Goal& goal, std::uint64_t seed, const std::string& backend,
-                           unsigned threads) {
+hunt::Hunters hunters_for(const hunt::Goal& goal, std::uint64_t seed, const std::string& backend,
+                          unsigned threads) {
     if (goal.unit_word) return hunt::unit_word_hunters(goal, seed, threads);
-    [[maybe_unused]] const std::vector<gpu::DeviceInfo> gpus = gpus_for(backend);
-    const auto plan = std::make_shared<const hunt::Plan>(goal, seed);
-#ifdef ISOFORGE_HAS_CUDA
-    if (!gpus.empty()) {
-        hunt::check_against_cpu(gpus);
-        return hunt::gpu_hunters(plan, gpus, threads);
-    }
-#endif
-    return hunt::cpu_hunters(plan, threads);
+    const std::vector<gpu::DeviceInfo> gpus = gpus_for(backend);
+    return make_hunters(std::make_shared<const hunt::Plan>(goal, seed), gpus, threads);
 }
 
 std::uint64_t count(const Space& space, unsigned threads) {
     return watched([=](StopFlag& /*stop*/) {
-        constexpr double most = 1.5e14;  // counting cannot be stopped, and this many take seconds
         const search::Estimator estimator(space);
-        if (estimator.candidates() > most) {
+        if (estimator.candidates() > search::most_counted) {
             throw InputError(
                 "about {:.2g} numbers are too many to count, as the limit is {:.2g}; use estimate()",
-                estimator.candidates(), most);
+                estimator.candidates(), search::most_counted);
         }
         return search::count_exactly(estimator, threads);
     });
@@ -97,7 +78,7 @@ std::tuple<double, double, double> estimate(const Space& space, bool brute, cons
     return watched([=](StopFlag& /*stop*/) {
         const search::Estimator estimator(space);
         return std::tuple(estimator.candidates(), estimator.expected_hits(),
-                          search::predict_seconds(estimator, make_searchers(space, brute, backend, threads)));
+                          search::predict_seconds(estimator, searchers_for(space, brute, backend, threads)));
     });
 }
 
@@ -109,7 +90,7 @@ void search_space(const Space& space, bool brute, const std::string& backend, un
         const auto on_done = [&](const search::Piece& /*piece*/, const std::vector<search::Exponents>& hits) {
             for (const search::Exponents& hit : hits) mailbox.post(space.value(hit));
         };
-        return search::run_search(frontier, make_searchers(space, brute, backend, threads), stop, on_done);
+        return search::run_search(frontier, searchers_for(space, brute, backend, threads), stop, on_done);
     });
 }
 
@@ -121,7 +102,7 @@ void hunt_space(const Space& space, unsigned zero_words, bool unit_word, std::op
         hunt::check_feasible(goal, search::Estimator(space));
         const hunt::Listener listener{[&](const Factors& m) { mailbox.post(m.value()); },
                                       [](const hunt::Tally& /*tally*/) {}};
-        return hunt::run_hunt(goal, make_hunters(goal, seed, backend, threads), {hits, seconds}, stop,
+        return hunt::run_hunt(goal, hunters_for(goal, seed, backend, threads), {hits, seconds}, stop,
                               listener);
     });
 }

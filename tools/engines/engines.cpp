@@ -1,0 +1,42 @@
+#include "tools/engines/engines.hpp"
+
+#include "cuda/hunt/prober.hpp"
+#include "cuda/search/searcher.hpp"
+#include "host/hunt/cpu/prober.hpp"
+#include "host/search/cpu/searcher.hpp"
+
+namespace isoforge {
+
+gpu::Inventory gpu_inventory() {
+#ifdef ISOFORGE_HAS_CUDA
+    return gpu::visible_devices();
+#else
+    return {{}, "this build has no CUDA back end"};
+#endif
+}
+
+search::Searchers make_searchers(search::Method method, [[maybe_unused]] unsigned word_bits,
+                                 [[maybe_unused]] const std::vector<gpu::DeviceInfo>& gpus,
+                                 unsigned threads) {
+#ifdef ISOFORGE_HAS_CUDA
+    if (!gpus.empty()) {
+        search::Searchers searchers = search::gpu_searchers(method, gpus);
+        for (std::size_t i = 0; i < gpus.size(); ++i) searchers[i]->check_known_hit(word_bits);
+        return searchers;
+    }
+#endif
+    return search::cpu_searchers(method, threads);
+}
+
+hunt::Hunters make_hunters(const std::shared_ptr<const hunt::Plan>& plan,
+                           [[maybe_unused]] const std::vector<gpu::DeviceInfo>& gpus, unsigned threads) {
+#ifdef ISOFORGE_HAS_CUDA
+    if (!gpus.empty()) {
+        hunt::check_against_cpu(gpus);
+        return hunt::gpu_hunters(plan, gpus, threads);
+    }
+#endif
+    return hunt::cpu_hunters(plan, threads);
+}
+
+}  // namespace isoforge

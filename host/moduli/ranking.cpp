@@ -7,6 +7,27 @@
 #include "host/number/primes.hpp"
 
 namespace isoforge::moduli {
+namespace {
+
+// A lower bound on the word products of 2^x * m - 1, for m > 1 and x of a word or more. It spares most of a
+// long list the cost of planning its reductions.
+std::size_t least_products(const Integer& m, Range range, unsigned word_bits) {
+    const std::uint64_t above_one = UINT64_MAX >> (64 - word_bits) & ~std::uint64_t{1};
+    const unsigned bits = bit_length(m);
+    std::size_t least = SIZE_MAX;
+    Integer shifted;
+    for (unsigned x = range.least; x <= range.most && x < range.least + word_bits; ++x) {
+        shifted = m << x % word_bits;
+        std::size_t rows = 0;
+        for (const std::uint64_t limb : limbs_of(shifted)) {
+            for (unsigned bit = 0; bit < 64; bit += word_bits) rows += (limb >> bit & above_one) != 0 ? 1 : 0;
+        }
+        least = std::min(least, rows * ((bits + x + word_bits - 1) / word_bits));
+    }
+    return least;
+}
+
+}  // namespace
 
 void Ranking::add(const Factors& odd_part) {
     const Integer m = odd_part.value();
@@ -14,6 +35,10 @@ void Ranking::add(const Factors& odd_part) {
     const Range range =
         filters_.two_power.value_or(Range{bits - std::min(bits, Filters::balance), bits + Filters::balance});
     const double isogeny_cost = odd_isogeny_cost(odd_part);
+    if (m > 1 && range.least >= filters_.word_bits &&
+        !would_admit(least_products(m, range, filters_.word_bits), isogeny_cost)) {
+        return;
+    }
     Integer p;
     for (unsigned x = std::max(range.least, 1U); x <= range.most && x + bits <= max_modulus_bits; ++x) {
         if (filters_.aligned && x % filters_.word_bits != 0) continue;

@@ -21,8 +21,6 @@ isoforge_status push(Map* map, isoforge_batch* handle, isoforge_point* images, c
         if (batch.engine().stream() == nullptr) return map->evaluate(unwrap(images), unwrap(points), count);
         PointMap(*map).push(batch, unwrap(images), unwrap(points), count);
     });
-    data.push(batch, unwrap(images), unwrap(points), count);
-});
 }
 
 }  // namespace

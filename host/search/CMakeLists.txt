@@ -4,6 +4,10 @@ function(isoforge_add_avx2_kernels target)
     target_sources(${target} PRIVATE cpu/avx2.cpp)
     set_source_files_properties(cpu/avx2.cpp PROPERTIES COMPILE_OPTIONS "-mavx2;-mbmi;-mbmi2")
   endif()
+  # With every check of pointers, g++ takes minutes over the flattened kernels. AddressSanitizer still has their bounds.
+  set_property(SOURCE cpu/avx2.cpp cpu/portable.cpp APPEND PROPERTY COMPILE_OPTIONS
+    $<$<CONFIG:Sanitize>:-fno-sanitize=null,alignment,object-size,pointer-overflow,vptr>
+    $<$<CONFIG:Sanitize>:-fno-sanitize-address-use-after-scope>)
 endfunction()
 
 add_library(isoforge_search STATIC

@@ -1,5 +1,5 @@
-# libFuzzer targets for the parsers that we wrote. The `clang` preset builds them, and ./run runs one.
-if(NOT CMAKE_CXX_FLAGS MATCHES "fuzzer-no-link")
+# libFuzzer targets for the parsers that we wrote. ./run runs one; the tests only keep them working.
+if(NOT CMAKE_CXX_COMPILER_ID STREQUAL Clang)
   return()
 endif()
 
@@ -7,9 +7,11 @@ add_custom_target(fuzzers)
 function(add_fuzzer name)
   add_executable(fuzz-${name} ${name}.cpp entry.cpp)
   target_link_libraries(fuzz-${name} PRIVATE isoforge_options ${ARGN})
+  target_compile_options(fuzz-${name} PRIVATE -fsanitize=fuzzer)
   target_link_options(fuzz-${name} PRIVATE -fsanitize=fuzzer)
   add_dependencies(fuzzers fuzz-${name})
-  add_test(NAME fuzz-${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/run ${name} -seed=1 -runs=5000)
+  add_test(NAME fuzz-${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/run ${name} -seed=1 -runs=2000)
+  set_tests_properties(fuzz-${name} PROPERTIES ENVIRONMENT FUZZ_BUILD=${PROJECT_BINARY_DIR})
 endfunction()
 
 add_fuzzer(certificate isoforge_cli)

@@ -26,6 +26,30 @@ std::vector<std::uint32_t> primes_from(std::uint32_t first, std::span<const std:
     return primes;
 }
 
+// Those of the odd primes that divide n. It takes n / 2^(64 k) modulo two primes at once, which needs no
+// division, and the moduli do not wait for each other. So a long number is refused in well under a second.
+std::vector<std::uint32_t> divisors_among(std::span<const std::uint32_t> primes, std::span<const Limb> n) {
+    struct Pair {
+        Limb modulus = 1;
+        Limb inverse = 0;
+        Limb carry = 0;
+    };
+    std::vector<Pair> pairs((primes.size() + 1) / 2);
+    for (std::size_t i = 0; i < primes.size(); ++i) pairs[i / 2].modulus *= primes[i];
+    for (Pair& pair : pairs) pair.inverse = invert_limb(pair.modulus);
+    for (const Limb limb : n) {
+        for (auto& [modulus, inverse, carry] : pairs) {
+            const Limb quotient = (limb - carry) * inverse;
+            carry = static_cast<Limb>(DoubleLimb{quotient} * modulus >> 64) + (limb < carry ? 1 : 0);
+        }
+    }
+    std::vector<std::uint32_t> divisors;
+    for (std::size_t i = 0; i < primes.size(); ++i) {
+        if (pairs[i / 2].carry % primes[i] == 0) divisors.push_back(primes[i]);
+    }
+    return divisors;
+}
+
 }  // namespace
 
 Factorisation factor_vartime(std::span<const Limb> n, std::uint32_t bound) {
@@ -34,7 +58,9 @@ Factorisation factor_vartime(std::span<const Limb> n, std::uint32_t bound) {
     std::vector<PrimePower> factors;
     const std::vector<std::uint32_t> sieving = primes_from(0, {});
     for (std::uint32_t first = 0; first <= bound; first += block) {
-        for (const std::uint32_t prime : first == 0 ? sieving : primes_from(first, sieving)) {
+        std::vector<std::uint32_t> primes = first == 0 ? sieving : primes_from(first, sieving);
+        if (first > 0 && rest.size() > 1) primes = divisors_among(primes, rest);
+        for (const std::uint32_t prime : primes) {
             if (prime > bound) break;
             if (rest.size() == 1 && rest[0] < Limb{prime} * prime) {
                 if (rest[0] > 1 && rest[0] <= bound)

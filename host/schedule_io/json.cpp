@@ -217,7 +217,11 @@ std::string to_json(const Plan& plan, const Remarks& remarks) {
     }
     object["steps"] = std::move(steps);
     object["placement"] = std::move(placement);
-    return object.dump();
+    std::string text = object.dump();
+    if (text.size() >= max_schedule_bytes)
+        throw InputError("the schedule could not be loaded again, as it is past the limit of {} MiB",
+                         max_schedule_bytes >> 20);
+    return text;
 }
 
 Plan from_json(std::string_view text) { return read_plan(text); }

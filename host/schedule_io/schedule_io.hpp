@@ -15,7 +15,7 @@ namespace isoforge::strategy {
 // Members of the JSON object that describe a plan but are no part of it. A reader ignores them.
 using Remarks = std::vector<std::pair<std::string, std::variant<std::string, double>>>;
 
-// One line, without its end.
+// One line, without its end. Throws std::invalid_argument if it would be too long to load.
 std::string to_json(const Plan& plan, const Remarks& remarks = {});
 
 // The most that a reader takes. The size holds about 700,000 operations, and the format nests four deep.

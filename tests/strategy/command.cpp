@@ -124,6 +124,9 @@ TEST_CASE("a file past the limits of size or nesting is refused") {
     CHECK_THAT(refusal(run_strategy("--load", {directory / "deep.json"})), mentions("32 levels"));
     CHECK_THAT(refusal(run_strategy("--load /dev/zero")), mentions("16 MiB"));
 
+    CHECK_THAT(refusal(run_strategy("--leaves 1000 --push 1000 --mul 1 --iso 1 --method optimal --json")),
+               mentions("could not be loaded again"));
+
     // Brackets in a string do not count.
     json plan = json::parse(read_file(source_path("tests/strategy/schedule-v1.json")));
     plan["remark"] = '"' + std::string(100, '[');

@@ -1,8 +1,8 @@
 """Runs the examples in one page of the manual, in an empty folder.
 
-A console block holds `$ command` lines, each followed by what it prints to the terminal. A line that is only an
-ellipsis stands for any lines, and an ellipsis within a line for any text. Standard error is left out, unless the
-command redirects it.
+A console block holds `$ command` lines, each followed by what it prints. A line that is only an
+ellipsis stands for any lines, and an ellipsis within a line for any text. Standard error is left
+out, unless the command redirects it.
 
 Usage: examples.py PROGRAM_FOLDER PAGE
 """
@@ -48,9 +48,8 @@ def main(programs, page):
             )
             shows_error = '"error"' in shown or "isoforge: " in shown
             if not matches(shown, result.stdout) or (result.returncode != 0 and not shows_error):
-                sys.exit(
-                    f"$ {command}\n{shown}\nbut it gave status {result.returncode}, and:\n{result.stdout}{result.stderr}"
-                )
+                printed = result.stdout + result.stderr
+                sys.exit(f"$ {command}\n{shown}\nbut it gave status {result.returncode}, and:\n{printed}")
 
 
 if __name__ == "__main__":

@@ -38,12 +38,13 @@ std::string take_superscript(std::string_view& text) {
 std::string respelled(std::string_view text) {
     std::string result;
     while (!text.empty()) {
-        if (is_word_character(text.front())) {
-            result += text.front();
-            text.remove_prefix(1);
-        } else if (const auto* spelling =
-                       std::ranges::find_if(spellings, [&](auto s) { return text.starts_with(s.first); });
-                   spelling != spellings.end()) {
+        const std::size_t word = std::ranges::find_if_not(text, is_word_character) - text.begin();
+        const auto* spelling =
+            std::ranges::find_if(spellings, [&](auto s) { return text.starts_with(s.first); });
+        if (word > 0) {
+            result += text.substr(0, word);
+            text.remove_prefix(word);
+        } else if (spelling != spellings.end()) {
             result += spelling->second;
             text.remove_prefix(spelling->first.size());
         } else if (const std::string exponent = take_superscript(text); !exponent.empty()) {

@@ -22,6 +22,7 @@ void* operator new(std::size_t size) {
     --allocations_left;
     return std::malloc(size);
 }
+void* operator new(std::size_t size, const std::nothrow_t& /*tag*/) noexcept { return std::malloc(size); }
 [[gnu::noinline]] void operator delete(void* memory) noexcept { std::free(memory); }
 void operator delete(void* memory, std::size_t /*size*/) noexcept { operator delete(memory); }
 

@@ -29,7 +29,10 @@ TEST_CASE("a search with no space finds the paper's 765-bit prime") {
     const test::Outcome outcome = run_isoforge({"search"});
     CHECK(outcome.status == 0);
     CHECK_THAT(outcome.out, mentions(std::string(find_preset("zero-word-765")->expression)));
+
+#ifndef __SANITIZE_ADDRESS__  // which holds on to freed memory
     if (outcome.err.find("CPU") != std::string::npos) CHECK(outcome.peak_kilobytes < 256 * 1024);
+#endif
 }
 
 TEST_CASE("--json gives a line for each hit, and then a summary") {

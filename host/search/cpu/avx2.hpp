@@ -39,9 +39,10 @@ struct Avx2 {
         _mm256_storeu_si256(vectors + 1, x.second);
     }
 
+    // The + of __m256i is signed, and these sums use the top bit.
     static __m256i mul_add(__m256i x, __m256i k, Carry::Half& carry) {
-        const __m256i even = _mm256_mul_epu32(x, k) + carry.even;
-        const __m256i odd = _mm256_mul_epu32(_mm256_shuffle_epi32(x, 0xf5), k) + carry.odd;
+        const __m256i even = _mm256_add_epi64(_mm256_mul_epu32(x, k), carry.even);
+        const __m256i odd = _mm256_add_epi64(_mm256_mul_epu32(_mm256_shuffle_epi32(x, 0xf5), k), carry.odd);
         carry = {_mm256_srli_epi64(even, 32), _mm256_srli_epi64(odd, 32)};
         return _mm256_blend_epi32(even, _mm256_shuffle_epi32(odd, 0xa0), 0xaa);
     }
@@ -62,7 +63,7 @@ struct Avx2 {
         return each(
             [&](auto u, auto v) {
                 const auto sum = [&](__m256i a, __m256i b) {
-                    return _mm256_mul_epu32(a, all(k)) + _mm256_mul_epu32(b, all(l));
+                    return _mm256_add_epi64(_mm256_mul_epu32(a, all(k)), _mm256_mul_epu32(b, all(l)));
                 };
                 const __m256i odd = sum(_mm256_srli_epi64(u, 32), _mm256_srli_epi64(v, 32));
                 return _mm256_blend_epi32(_mm256_shuffle_epi32(sum(u, v), 0xf5), odd, 0xaa);

@@ -15,7 +15,7 @@ import tempfile
 from pathlib import Path
 
 
-def sessions(page):
+def commands_in(page):
     for block in re.findall(r"^```console\n(.*?)^```", page, re.MULTILINE | re.DOTALL):
         before, *steps = re.split(r"^\$ ", block, flags=re.MULTILINE)
         assert not before, f"a console block must start with a command: {before}"
@@ -33,7 +33,7 @@ def matches(shown, printed):
 
 def main(programs, page):
     environment = os.environ | {"PATH": programs + os.pathsep + os.environ["PATH"]}
-    steps = list(sessions(Path(page).read_text(encoding="utf-8")))
+    steps = list(commands_in(Path(page).read_text(encoding="utf-8")))
     assert steps, "the page has no console block"
     with tempfile.TemporaryDirectory() as folder:
         for command, shown in steps:

@@ -15,11 +15,13 @@ using search::odd_primes_up_to;
 
 namespace {
 
+constexpr double patience = 1200;  // seconds: it ends a broken hunt, but no slow machine's
+
 std::vector<Integer> hits_of(const Goal& goal, const Hunters& hunters, std::uint64_t count,
                              Ending ending = Ending::enough_hits) {
     std::vector<Integer> hits;
     const Listener listener{[&](const Factors& m) { hits.push_back(m.value()); }, [](const Tally&) {}};
-    CHECK(run_hunt(goal, hunters, {count, 120}, false, listener).ending == ending);
+    CHECK(run_hunt(goal, hunters, {count, patience}, false, listener).ending == ending);
     CHECK(std::set(hits.begin(), hits.end()).size() == hits.size());
     return hits;
 }
@@ -68,9 +70,9 @@ TEST_CASE("a seed gives the same hits on any kernel and number of threads, and a
 
 TEST_CASE("the model predicts the rate of unrelated hits") {
     const Goal goal{make_space(odd_primes_up_to(127), 370, 384, 8), 5, false, {}};
-    const Tally tally =
-        run_hunt(goal, sampling(goal, 4), {3000, 120}, false, {[](const Factors&) {}, [](const Tally&) {}})
-            .tally;
+    const Tally tally = run_hunt(goal, sampling(goal, 4), {3000, patience}, false,
+                                 {[](const Factors&) {}, [](const Tally&) {}})
+                            .tally;
     const double ratio = tally.families / (tally.tries * Plan(goal, 4).families_a_word);
     CHECK(ratio > 0.3);
     CHECK(ratio < 3);
@@ -83,6 +85,7 @@ TEST_CASE("a round stays short where hits abound") {
     CHECK(hits < 200'000);
 }
 
+#ifndef __SANITIZE_ADDRESS__  // under which the rounds that find nothing take minutes
 TEST_CASE("a hunt in a small space ends, always with the same good share of what the search finds") {
     const Goal goal{make_space(odd_primes_up_to(17), 100, 110, 16), 1, false, {}};
     std::set<Integer> all;
@@ -93,6 +96,7 @@ TEST_CASE("a hunt in a small space ends, always with the same good share of what
     CHECK(hits == hits_of(goal, sampling(goal, 1, 3), UINT64_MAX, Ending::run_dry));
     CHECK(std::ranges::all_of(hits, [&](const Integer& m) { return all.contains(m); }));
 }
+#endif
 
 #ifdef ISOFORGE_HAS_FPLLL
 TEST_CASE("the lattice gives m = 1 mod 2^w, the same on any number of threads") {

@@ -1,6 +1,4 @@
-#include <cerrno>
 #include <cmath>
-#include <system_error>
 
 #include "host/campaign/hunt_agenda.hpp"
 #include "host/field/reduction_plan.hpp"
@@ -9,6 +7,7 @@
 #include "tools/cli/search/sitting.hpp"
 #include "tools/cli/search/space_options.hpp"
 #include "tools/cli/support/command.hpp"
+#include "tools/cli/support/output_file.hpp"
 #include "tools/cli/support/progress.hpp"
 #include "tools/cli/support/signals.hpp"
 
@@ -163,8 +162,7 @@ private:
         HuntProgress progress(goal, limits(), engine_.families_a_try);
         hunt::Tally tally;
         sitting.run(agenda, [&](campaign::Note& note, double rounds) {
-            if (std::fflush(stdout) != 0)
-                throw std::system_error(errno, std::generic_category(), "cannot write the results");
+            flush_results();
             if (rounds > 0) note.rate *= tries_a_round;
             tally = reporter.tally(note.seconds);
             progress.show(tally, note);

@@ -110,10 +110,8 @@ private:
     };
 
     void read_strategy(const std::string& value) {
-        std::string name = value;
-        for (char& c : name) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
         const auto& names = strategy::method_names;
-        if (const auto found = std::ranges::find(names, name); found != names.end()) {
+        if (const auto found = std::ranges::find(names, lower_case(value)); found != names.end()) {
             request_.method = static_cast<strategy::Method>(found - names.begin());
             options_.planner = [this](const strategy::Problem& problem) { return plan(problem); };
         } else if (std::filesystem::exists(value)) {

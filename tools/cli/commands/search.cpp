@@ -24,6 +24,7 @@ struct Outcome {
     std::vector<search::Exponents> hits;
     double candidates = 0;  // of the shard, as estimated
     double share = 0;
+    bool lists_hits = false;
     bool complete = false;
     int status = done;
     Json sitting;
@@ -94,6 +95,7 @@ private:
         return {lists_hits ? agenda.take_sorted_hits() : std::vector<search::Exponents>(),
                 agenda.candidates(),
                 complete ? 1 : last.share,
+                lists_hits,
                 complete && lists_hits,
                 sitting.exit_status(),
                 sitting.summary()};
@@ -116,8 +118,7 @@ private:
     }
 
     void print(const search::Estimator& estimator, const Outcome& outcome, Format format) const {
-        const bool lists_hits = !sitting_.out || outcome.status == done;
-        if (lists_hits) print_hits(estimator.space(), outcome.hits, format, threads_);
+        if (outcome.lists_hits) print_hits(estimator.space(), outcome.hits, format, threads_);
         if (format == Format::json) {
             Json summary = summary_of(estimator.space(), outcome.hits.size());
             if (shard_.count > 1) summary["shard"] = {shard_.index, shard_.count};

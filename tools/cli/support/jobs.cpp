@@ -2,7 +2,6 @@
 
 #include <poll.h>
 
-#include <cctype>
 #include <cerrno>
 #include <isoforge/error.hpp>
 #include <set>
@@ -91,11 +90,7 @@ std::string Job::text(const std::string& key) const {
     return value.get<std::string>();
 }
 
-std::string Job::word(const std::string& key) const {
-    std::string word = text(key);
-    for (char& c : word) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
-    return word;
-}
+std::string Job::word(const std::string& key) const { return lower_case(text(key)); }
 
 Integer Job::integer(const std::string& key) const { return read_integer(at(key), key); }
 

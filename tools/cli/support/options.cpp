@@ -22,7 +22,7 @@ double Options::parse_positive(const std::string& text) {
     return value;
 }
 
-std::string Options::lower_case(std::string text) {
+std::string lower_case(std::string text) {
     for (char& c : text) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
     return text;
 }

@@ -11,6 +11,8 @@
 
 namespace isoforge::cli {
 
+std::string lower_case(std::string text);
+
 // How a command declares its arguments. It keeps CLI11, which is slow to compile, in one file.
 // A name without dashes is positional. A target keeps its value when the option is absent, and may be a
 // std::optional.
@@ -83,7 +85,6 @@ public:
 
 private:
     static double parse_positive(const std::string& text);
-    static std::string lower_case(std::string text);
 };
 
 }  // namespace isoforge::cli

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cerrno>
+#include <cstdio>
 #include <cstring>
 #include <fstream>
 #include <string>
@@ -21,6 +22,12 @@ inline void write_output(const std::string& path, const std::string& text) {
     file << text;
     file.close();
     if (!file) throw std::system_error(errno, std::generic_category(), "cannot write " + excerpt(path));
+}
+
+// Throws if anything printed so far could not be written.
+inline void flush_results() {
+    if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0)
+        throw std::system_error(errno, std::generic_category(), "cannot write the results");
 }
 
 }  // namespace isoforge::cli

@@ -3,12 +3,11 @@
 #include <CLI/CLI.hpp>
 
 #include <algorithm>
-#include <cerrno>
 #include <cstdio>
 #include <string_view>
-#include <system_error>
 
 #include "tools/cli/support/command.hpp"
+#include "tools/cli/support/output_file.hpp"
 #include "tools/cli/support/reference.hpp"
 
 namespace isoforge::cli {
@@ -124,9 +123,7 @@ std::vector<CommandEntry>& registered_commands() {
 int run_program(const Program& program, int argc, char** argv) {
     try {
         const int status = parse_and_run(program, argc, argv);
-        if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
-            throw std::system_error(errno, std::generic_category(), "cannot write the results");
-        }
+        flush_results();
         return status;
     } catch (const std::exception& error) {
         fmt::print(stderr, "{}: {}\n", program.name, error.what());

@@ -1,7 +1,7 @@
 #include <cmath>
 
 #include "bench/batch/plot.hpp"
-#include "host/batch/lanes/lane_field.hpp"
+#include "host/library/batch/lanes/lane_field.hpp"
 #include "tools/cli/support/backend.hpp"
 #include "tools/cli/support/command.hpp"
 #include "tools/cli/support/job_fields.hpp"

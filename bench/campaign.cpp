@@ -5,12 +5,12 @@
 #include <numeric>
 
 #include "bench/support/timing.hpp"
-#include "host/campaign/cluster/coordinator.hpp"
-#include "host/campaign/cluster/launcher.hpp"
-#include "host/campaign/positions.hpp"
-#include "host/campaign/search_agenda.hpp"
-#include "host/campaign/store/recorder.hpp"
-#include "host/search/cpu/searcher.hpp"
+#include "host/finder/campaign/cluster/coordinator.hpp"
+#include "host/finder/campaign/cluster/launcher.hpp"
+#include "host/finder/campaign/positions.hpp"
+#include "host/finder/campaign/search_agenda.hpp"
+#include "host/finder/campaign/store/recorder.hpp"
+#include "host/finder/search/cpu/searcher.hpp"
 #include "tools/cli/search/report.hpp"
 #include "tools/cli/support/command.hpp"
 

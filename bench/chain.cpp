@@ -1,10 +1,10 @@
-#include "host/chain/chain.hpp"
+#include "host/library/chain/chain.hpp"
 
 #include "bench/support/turns.hpp"
 #include "bench/support/yardstick.hpp"
-#include "host/chain/factors.hpp"
-#include "host/field/make_field.hpp"
-#include "host/number/presets.hpp"
+#include "host/library/chain/factors.hpp"
+#include "host/library/field/make_field.hpp"
+#include "host/toolkit/number/presets.hpp"
 #include "tools/cli/support/command.hpp"
 
 namespace isoforge::bench {

@@ -3,8 +3,8 @@
 
 #include "bench/field/chains.hpp"
 #include "bench/support/timing.hpp"
-#include "host/number/presets.hpp"
-#include "host/pmns/bases.hpp"
+#include "host/toolkit/number/presets.hpp"
+#include "host/toolkit/pmns/bases.hpp"
 #include "tools/cli/support/command.hpp"
 
 namespace isoforge::bench {

@@ -1,8 +1,8 @@
 #include <omp.h>
 
 #include "bench/support/simulator.hpp"
-#include "host/hunt/plan.hpp"
-#include "host/hunt/run.hpp"
+#include "host/finder/hunt/plan.hpp"
+#include "host/finder/hunt/run.hpp"
 #include "tools/cli/search/hunt_engine.hpp"
 #include "tools/cli/support/command.hpp"
 

@@ -1,8 +1,8 @@
 // Points a second through a walked chain, from host memory to host memory, on the CPU and on a GPU.
 #include "bench/support/timing.hpp"
-#include "host/chain/factors.hpp"
-#include "host/number/presets.hpp"
-#include "host/push/point_map.hpp"
+#include "host/library/chain/factors.hpp"
+#include "host/library/push/point_map.hpp"
+#include "host/toolkit/number/presets.hpp"
 #include "tools/cli/support/backend.hpp"
 #include "tools/cli/support/command.hpp"
 #include "tools/cli/support/job_fields.hpp"

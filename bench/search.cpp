@@ -4,8 +4,8 @@
 #include "bench/support/simulator.hpp"
 #include "bench/support/timing.hpp"
 #include "bench/support/yardstick.hpp"
-#include "host/search/cpu/searcher.hpp"
-#include "host/search/run.hpp"
+#include "host/finder/search/cpu/searcher.hpp"
+#include "host/finder/search/run.hpp"
 #include "tools/cli/search/engine_options.hpp"
 #include "tools/cli/support/command.hpp"
 

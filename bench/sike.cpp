@@ -5,9 +5,9 @@
 
 #include "bench/support/turns.hpp"
 #include "bench/support/yardstick.hpp"
-#include "host/field/make_field.hpp"
-#include "host/number/presets.hpp"
-#include "host/pmns/bases.hpp"
+#include "host/library/field/make_field.hpp"
+#include "host/toolkit/number/presets.hpp"
+#include "host/toolkit/pmns/bases.hpp"
 #include "tools/cli/support/command.hpp"
 
 namespace isoforge::bench {

@@ -4,10 +4,10 @@
 #include <array>
 
 #include "bench/support/timing.hpp"
-#include "host/research/research.hpp"
-#include "host/research/solver.hpp"
-#include "host/strategy/bounds.hpp"
-#include "host/strategy/planners.hpp"
+#include "host/library/strategy/bounds.hpp"
+#include "host/library/strategy/planners.hpp"
+#include "host/toolkit/research/research.hpp"
+#include "host/toolkit/research/solver.hpp"
 #include "tools/cli/support/command.hpp"
 
 namespace isoforge::bench {

@@ -44,7 +44,7 @@ function(isoforge_add_test name)
   set_tests_properties(${tests} PROPERTIES LABELS "${labels}" SKIP_RETURN_CODE 77)
 endfunction()
 
-file(GLOB lists CONFIGURE_DEPENDS */CMakeLists.txt)
+file(GLOB lists CONFIGURE_DEPENDS */CMakeLists.txt library/*/CMakeLists.txt toolkit/*/CMakeLists.txt finder/*/CMakeLists.txt)
 foreach(list IN LISTS lists)
   cmake_path(GET list PARENT_PATH folder)
   add_subdirectory(${folder})

@@ -6,7 +6,7 @@
 
 #include "bench/batch/limits.hpp"
 #include "bench/support/timing.hpp"
-#include "host/batch/engine.hpp"
+#include "host/library/batch/engine.hpp"
 
 namespace isoforge::bench::bulk {
 namespace {

@@ -5,7 +5,7 @@
 
 #include "bench/batch/trials.hpp"
 #include "bench/support/timing.hpp"
-#include "host/batch/lanes/lane_field.hpp"
+#include "host/library/batch/lanes/lane_field.hpp"
 
 namespace isoforge::bench::bulk {
 namespace {

@@ -9,7 +9,7 @@
 #include "bench/batch/limits.hpp"
 #include "bench/batch/workload.hpp"
 #include "cuda/runtime/devices.hpp"
-#include "host/batch/engine.hpp"
+#include "host/library/batch/engine.hpp"
 
 namespace isoforge::bench::bulk {
 

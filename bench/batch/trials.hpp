@@ -5,7 +5,7 @@
 #include <optional>
 
 #include "bench/batch/workload.hpp"
-#include "host/batch/batch.hpp"
+#include "host/library/batch/batch.hpp"
 
 namespace isoforge::bench::bulk {
 

@@ -3,7 +3,7 @@
 #include <cstring>
 #include <stdexcept>
 
-#include "host/batch/engine.hpp"
+#include "host/library/batch/engine.hpp"
 
 namespace isoforge::bench::bulk {
 

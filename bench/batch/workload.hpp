@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "host/field/field.hpp"
-#include "host/number/integer.hpp"
+#include "host/library/field/field.hpp"
+#include "host/toolkit/number/integer.hpp"
 
 namespace isoforge::bench::bulk {
 

@@ -6,8 +6,8 @@
 #include <span>
 #include <vector>
 
-#include "host/field/make_field.hpp"
-#include "host/number/integer.hpp"
+#include "host/library/field/make_field.hpp"
+#include "host/toolkit/number/integer.hpp"
 
 namespace isoforge::bench {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "host/search/estimate.hpp"
+#include "host/finder/search/estimate.hpp"
 
 namespace isoforge::bench {
 

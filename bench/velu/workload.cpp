@@ -3,10 +3,10 @@
 #include <cmath>
 
 #include "bench/support/timing.hpp"
-#include "host/curve/curve.hpp"
-#include "host/field/make_field.hpp"
-#include "host/number/presets.hpp"
-#include "host/number/primes.hpp"
+#include "host/library/curve/curve.hpp"
+#include "host/library/field/make_field.hpp"
+#include "host/toolkit/number/presets.hpp"
+#include "host/toolkit/number/primes.hpp"
 
 namespace isoforge::bench {
 namespace {

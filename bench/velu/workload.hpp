@@ -4,7 +4,7 @@
 #include <memory>
 #include <string_view>
 
-#include "host/isogeny/isogeny.hpp"
+#include "host/library/isogeny/isogeny.hpp"
 
 namespace isoforge::bench {
 

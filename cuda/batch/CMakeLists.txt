@@ -1,6 +1,6 @@
 # NVRTC compiles the same headers, from inside the library.
 file(GLOB headers CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} device/*
-  ${PROJECT_SOURCE_DIR}/host/batch/step.hpp)
+  ${PROJECT_SOURCE_DIR}/host/library/batch/step.hpp)
 foreach(header IN LISTS headers)
   file(READ ${PROJECT_SOURCE_DIR}/${header} text)
   string(APPEND embedded "{\"${header}\", R\"source(${text})source\"},\n")
@@ -26,7 +26,7 @@ target_link_libraries(isoforge_internals INTERFACE isoforge_cuda_static)
 add_library(isoforge_cuda SHARED $<TARGET_OBJECTS:isoforge_cuda_objects>)
 add_library(isoforge::cuda ALIAS isoforge_cuda)
 target_link_libraries(isoforge_cuda PUBLIC isoforge_shared PRIVATE ${needs})
-target_link_options(isoforge_cuda PRIVATE LINKER:--version-script=${PROJECT_SOURCE_DIR}/host/exports.map)
+target_link_options(isoforge_cuda PRIVATE LINKER:--version-script=${PROJECT_SOURCE_DIR}/host/library/exports.map)
 set_target_properties(isoforge_cuda PROPERTIES
   OUTPUT_NAME isoforge-cuda EXPORT_NAME cuda VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}
   INSTALL_RPATH "$ORIGIN;$ORIGIN/isoforge;${CUDAToolkit_LIBRARY_DIR}")

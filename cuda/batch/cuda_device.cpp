@@ -3,7 +3,7 @@
 #include <isoforge/device.h>
 
 #include "cuda/batch/runtime_compiler.hpp"
-#include "host/field/boundary.hpp"
+#include "host/library/field/boundary.hpp"
 
 namespace isoforge::gpu {
 

@@ -8,7 +8,7 @@
 #include "cuda/batch/shape.hpp"
 #include "cuda/runtime/devices.hpp"
 #include "cuda/runtime/error.hpp"
-#include "host/batch/engine.hpp"
+#include "host/library/batch/engine.hpp"
 
 namespace isoforge::gpu {
 

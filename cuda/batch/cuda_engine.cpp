@@ -5,7 +5,7 @@
 #include "cuda/batch/shape.hpp"
 #include "cuda/batch/staging.hpp"
 #include "cuda/runtime/launch.hpp"
-#include "host/field/boundary.hpp"
+#include "host/library/field/boundary.hpp"
 
 namespace isoforge::gpu {
 namespace {

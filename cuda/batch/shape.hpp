@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "host/field/reduction_plan.hpp"
+#include "host/library/field/reduction_plan.hpp"
 
 namespace isoforge::gpu {
 

@@ -10,7 +10,7 @@
 #include "cuda/runtime/event.hpp"
 #include "cuda/runtime/stream.hpp"
 #include "cuda/runtime/stream_buffer.hpp"
-#include "host/batch/engine.hpp"
+#include "host/library/batch/engine.hpp"
 
 namespace isoforge::gpu {
 

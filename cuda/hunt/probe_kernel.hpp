@@ -2,7 +2,7 @@
 
 #include <cuda_runtime_api.h>
 
-#include "host/hunt/kernel.hpp"
+#include "host/finder/hunt/kernel.hpp"
 
 namespace isoforge::hunt {
 

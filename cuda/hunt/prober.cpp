@@ -4,8 +4,8 @@
 
 #include "cuda/hunt/probe_kernel.hpp"
 #include "cuda/search/device_array.hpp"
-#include "host/hunt/cpu/prober.hpp"
-#include "host/hunt/sampler.hpp"
+#include "host/finder/hunt/cpu/prober.hpp"
+#include "host/finder/hunt/sampler.hpp"
 
 namespace isoforge::hunt {
 namespace {

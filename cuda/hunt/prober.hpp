@@ -3,8 +3,8 @@
 #include <span>
 
 #include "cuda/runtime/devices.hpp"
-#include "host/hunt/hunter.hpp"
-#include "host/hunt/plan.hpp"
+#include "host/finder/hunt/hunter.hpp"
+#include "host/finder/hunt/plan.hpp"
 
 namespace isoforge::hunt {
 

@@ -4,7 +4,7 @@
 #include <cstdint>
 
 #include "cuda/search/device_array.hpp"
-#include "host/search/kernel/tables.hpp"
+#include "host/finder/search/kernel/tables.hpp"
 
 namespace isoforge::search {
 

@@ -1,7 +1,7 @@
 #include "cuda/runtime/launch.hpp"
 #include "cuda/search/kernels.hpp"
 #include "cuda/search/warp.cuh"
-#include "host/search/kernel/dispatch.hpp"
+#include "host/finder/search/kernel/dispatch.hpp"
 
 namespace isoforge::search {
 namespace {

@@ -3,7 +3,7 @@
 #include <span>
 
 #include "cuda/runtime/devices.hpp"
-#include "host/search/searcher.hpp"
+#include "host/finder/search/searcher.hpp"
 
 namespace isoforge::search {
 

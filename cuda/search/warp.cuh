@@ -1,5 +1,5 @@
-// A warp as the Lanes of host/search/kernel/walk.hpp. A block is one warp, so the compiler knows that all
-// which follows from the block's index is uniform.
+// A warp as the Lanes of host/finder/search/kernel/walk.hpp. A block is one warp, so the compiler knows that
+// all which follows from the block's index is uniform.
 #pragma once
 
 #include <cstdint>

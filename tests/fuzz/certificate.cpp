@@ -1,4 +1,4 @@
-#include "host/number/primes.hpp"
+#include "host/toolkit/number/primes.hpp"
 #include "tests/fuzz/target.hpp"
 #include "tools/cli/search/certificate_file.hpp"
 

@@ -1,4 +1,4 @@
-#include "host/number/expression.hpp"
+#include "host/toolkit/number/expression.hpp"
 
 #include "tests/fuzz/target.hpp"
 

@@ -3,7 +3,7 @@
 #include <isoforge/sidh.hpp>
 #include <isoforge/sike.hpp>
 
-#include "host/number/presets.hpp"
+#include "host/toolkit/number/presets.hpp"
 #include "tests/fuzz/target.hpp"
 
 namespace isoforge::fuzz {

@@ -1,4 +1,4 @@
-#include "host/schedule_io/schedule_io.hpp"
+#include "host/toolkit/schedule_io/schedule_io.hpp"
 #include "tests/fuzz/target.hpp"
 
 void isoforge::fuzz::feed(std::string_view input) {

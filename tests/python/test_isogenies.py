@@ -81,7 +81,7 @@ def test_the_known_answers():
     def read(x):
         return None if x == "inf" else int(x, 16) if isinstance(x, str) else tuple(map(read, x))
 
-    for job in json_lines("tests/isogeny/jobs.jsonl"):
+    for job in json_lines("tests/library/isogeny/jobs.jsonl"):
         curve = Curve((Fp, Fp2)[job["ext"] - 1](job["p"]), read(job["A"]))
         phi = curve.isogeny(read(job["kernel"]), job["degree"], push=read(job["push"]))
         assert phi.j_invariant() == read(job["want"]["j"])

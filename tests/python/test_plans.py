@@ -40,7 +40,7 @@ def test_several_degrees():
 
 
 def test_the_stored_format():
-    plan = Plan.from_json((ROOT / "tests/strategy/schedule-v1.json").read_text())
+    plan = Plan.from_json((ROOT / "tests/library/strategy/schedule-v1.json").read_text())
     assert pickle.loads(pickle.dumps(plan)).steps() == plan.steps() != []
     with pytest.raises(ValueError, match="step"):
         Plan.from_json(plan.to_json().replace('["mul",0,3]', '["mul",0,4]'))

@@ -114,7 +114,7 @@ def test_a_scan_finds_every_prime_of_a_form():
 
 
 def test_proofs_are_those_of_the_command():
-    sample = (ROOT / "tests/moduli/certificate-format-1.json").read_text()
+    sample = (ROOT / "tests/finder/moduli/certificate-format-1.json").read_text()
     certificate = isoforge.prove("sike-p434")
     assert certificate == Certificate.from_json("\ufeff" + sample) and certificate.to_json() == sample.strip()
     assert command_line("verify", input=isoforge.prove("csidh-512").to_json())[0]["proved"]

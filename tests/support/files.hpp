@@ -10,7 +10,7 @@ namespace isoforge::test {
 constexpr int skipped = 77;
 [[noreturn]] void skip(const std::string& reason);
 
-// A file of the source tree, such as "tests/search/spaces.jsonl". $ISOFORGE_SOURCE_DIR moves the tree.
+// A file of the source tree, such as "tests/finder/search/spaces.jsonl". $ISOFORGE_SOURCE_DIR moves the tree.
 std::filesystem::path source_path(const std::string& relative);
 
 // A file of the full vectors in ../shared, such as "vectors/field.jsonl". Where it is absent, the process

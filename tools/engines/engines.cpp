@@ -2,8 +2,8 @@
 
 #include "cuda/hunt/prober.hpp"
 #include "cuda/search/searcher.hpp"
-#include "host/hunt/cpu/prober.hpp"
-#include "host/search/cpu/searcher.hpp"
+#include "host/finder/hunt/cpu/prober.hpp"
+#include "host/finder/search/cpu/searcher.hpp"
 
 namespace isoforge {
 

@@ -3,9 +3,9 @@
 #pragma once
 
 #include "cuda/runtime/devices.hpp"
-#include "host/hunt/hunter.hpp"
-#include "host/hunt/plan.hpp"
-#include "host/search/searcher.hpp"
+#include "host/finder/hunt/hunter.hpp"
+#include "host/finder/hunt/plan.hpp"
+#include "host/finder/search/searcher.hpp"
 
 namespace isoforge {
 

@@ -1,7 +1,7 @@
 // What the host passes to the arithmetic kernel. NVRTC compiles this folder, so it includes no system header.
 #pragma once
 
-#include "host/batch/step.hpp"
+#include "host/library/batch/step.hpp"
 
 namespace isoforge::gpu {
 

@@ -1,4 +1,4 @@
-#include "host/research/research.hpp"
+#include "host/toolkit/research/research.hpp"
 #include "tools/cli/support/command.hpp"
 
 namespace isoforge::cli {

@@ -1,6 +1,6 @@
-#include "host/search/count.hpp"
+#include "host/finder/search/count.hpp"
 
-#include "host/search/run.hpp"
+#include "host/finder/search/run.hpp"
 #include "tools/cli/search/engine_options.hpp"
 #include "tools/cli/search/report.hpp"
 #include "tools/cli/search/space_options.hpp"

@@ -1,4 +1,4 @@
-#include "host/emit/emit.hpp"
+#include "host/finder/emit/emit.hpp"
 
 #include "tools/cli/support/command.hpp"
 

@@ -1,6 +1,6 @@
 #include <isoforge/sidh.hpp>
 
-#include "host/strategy/effort.hpp"
+#include "host/library/strategy/effort.hpp"
 #include "tools/cli/support/command.hpp"
 #include "tools/cli/support/job_fields.hpp"
 #include "tools/cli/support/planner_option.hpp"

@@ -1,8 +1,8 @@
 #include <cmath>
 
-#include "host/campaign/hunt_agenda.hpp"
-#include "host/field/reduction_plan.hpp"
-#include "host/hunt/plan.hpp"
+#include "host/finder/campaign/hunt_agenda.hpp"
+#include "host/finder/hunt/plan.hpp"
+#include "host/library/field/reduction_plan.hpp"
 #include "tools/cli/search/hunt_engine.hpp"
 #include "tools/cli/search/sitting.hpp"
 #include "tools/cli/search/space_options.hpp"

@@ -1,8 +1,8 @@
 #include <fmt/format.h>
 #include <omp.h>
 
-#include "host/number/presets.hpp"
-#include "host/search/cpu/searcher.hpp"
+#include "host/finder/search/cpu/searcher.hpp"
+#include "host/toolkit/number/presets.hpp"
 #include "tools/cli/search/report.hpp"
 #include "tools/cli/support/backend.hpp"
 #include "tools/cli/support/command.hpp"

@@ -2,8 +2,8 @@
 
 #include <cmath>
 
-#include "host/moduli/inspection.hpp"
-#include "host/pmns/bases.hpp"
+#include "host/finder/moduli/inspection.hpp"
+#include "host/toolkit/pmns/bases.hpp"
 #include "tools/cli/search/certificate_file.hpp"
 #include "tools/cli/search/report.hpp"
 #include "tools/cli/search/space_options.hpp"

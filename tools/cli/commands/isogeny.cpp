@@ -2,10 +2,10 @@
 
 #include <isoforge/error.hpp>
 
-#include "host/chain/chain.hpp"
-#include "host/chain/factors.hpp"
-#include "host/research/methods.hpp"
-#include "host/schedule_io/schedule_io.hpp"
+#include "host/library/chain/chain.hpp"
+#include "host/library/chain/factors.hpp"
+#include "host/toolkit/research/methods.hpp"
+#include "host/toolkit/schedule_io/schedule_io.hpp"
 #include "tools/cli/support/command.hpp"
 #include "tools/cli/support/gpu_pusher.hpp"
 #include "tools/cli/support/job_fields.hpp"

@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include "host/campaign/survey.hpp"
+#include "host/finder/campaign/survey.hpp"
 #include "tools/cli/search/report.hpp"
 #include "tools/cli/support/command.hpp"
 

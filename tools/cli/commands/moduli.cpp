@@ -1,5 +1,5 @@
-#include "host/campaign/survey.hpp"
-#include "host/field/reduction_plan.hpp"
+#include "host/finder/campaign/survey.hpp"
+#include "host/library/field/reduction_plan.hpp"
 #include "tools/cli/search/hit_file.hpp"
 #include "tools/cli/search/report.hpp"
 #include "tools/cli/search/space_options.hpp"

@@ -1,8 +1,8 @@
-#include "host/moduli/scan.hpp"
+#include "host/finder/moduli/scan.hpp"
 
 #include <sstream>
 
-#include "host/field/reduction_plan.hpp"
+#include "host/library/field/reduction_plan.hpp"
 #include "tools/cli/search/report.hpp"
 #include "tools/cli/search/space_options.hpp"
 #include "tools/cli/support/command.hpp"

@@ -1,5 +1,5 @@
-#include "host/campaign/search_agenda.hpp"
-#include "host/search/run.hpp"
+#include "host/finder/campaign/search_agenda.hpp"
+#include "host/finder/search/run.hpp"
 #include "tools/cli/search/engine_options.hpp"
 #include "tools/cli/search/sitting.hpp"
 #include "tools/cli/search/space_options.hpp"

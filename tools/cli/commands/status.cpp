@@ -1,6 +1,6 @@
 #include <cmath>
 
-#include "host/campaign/survey.hpp"
+#include "host/finder/campaign/survey.hpp"
 #include "tools/cli/search/report.hpp"
 #include "tools/cli/support/command.hpp"
 #include "tools/cli/support/progress.hpp"

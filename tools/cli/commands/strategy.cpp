@@ -5,8 +5,8 @@
 #include <optional>
 #include <sstream>
 
-#include "host/research/methods.hpp"
-#include "host/schedule_io/schedule_io.hpp"
+#include "host/toolkit/research/methods.hpp"
+#include "host/toolkit/schedule_io/schedule_io.hpp"
 #include "tools/cli/support/command.hpp"
 #include "tools/cli/support/output_file.hpp"
 #include "tools/cli/support/progress.hpp"

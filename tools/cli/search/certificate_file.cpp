@@ -1,6 +1,6 @@
 #include "tools/cli/search/certificate_file.hpp"
 
-#include "host/field/reduction_plan.hpp"
+#include "host/library/field/reduction_plan.hpp"
 #include "tools/cli/support/input_file.hpp"
 #include "tools/cli/support/jobs.hpp"
 #include "tools/cli/support/output_file.hpp"

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "host/moduli/proof.hpp"
+#include "host/finder/moduli/proof.hpp"
 
 namespace isoforge::cli {
 

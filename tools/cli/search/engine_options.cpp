@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "host/search/cpu/searcher.hpp"
+#include "host/finder/search/cpu/searcher.hpp"
 #include "tools/engines/engines.hpp"
 
 namespace isoforge::cli {

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "host/search/searcher.hpp"
+#include "host/finder/search/searcher.hpp"
 #include "tools/cli/support/backend.hpp"
 
 namespace isoforge::cli {

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <charconv>
 
-#include "host/field/reduction_plan.hpp"
-#include "host/number/expression.hpp"
+#include "host/library/field/reduction_plan.hpp"
+#include "host/toolkit/number/expression.hpp"
 #include "tools/cli/search/report.hpp"
 #include "tools/cli/search/rows.hpp"
 #include "tools/cli/support/input_file.hpp"

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "host/number/factors.hpp"
+#include "host/toolkit/number/factors.hpp"
 
 namespace isoforge::cli {
 

@@ -1,7 +1,7 @@
 #include "tools/cli/search/hunt_engine.hpp"
 
-#include "host/hunt/plan.hpp"
-#include "host/hunt/unit_word.hpp"
+#include "host/finder/hunt/plan.hpp"
+#include "host/finder/hunt/unit_word.hpp"
 #include "tools/cli/search/engine_options.hpp"
 #include "tools/engines/engines.hpp"
 

@@ -2,8 +2,8 @@
 
 #include <string>
 
-#include "host/hunt/goal.hpp"
-#include "host/hunt/hunter.hpp"
+#include "host/finder/hunt/goal.hpp"
+#include "host/finder/hunt/hunter.hpp"
 #include "tools/cli/support/backend.hpp"
 
 namespace isoforge::cli {

@@ -4,7 +4,7 @@
 
 #include <cmath>
 
-#include "host/search/count.hpp"
+#include "host/finder/search/count.hpp"
 
 namespace isoforge::cli {
 namespace {

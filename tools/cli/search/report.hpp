@@ -4,8 +4,8 @@
 #include <nlohmann/json.hpp>
 #include <span>
 
-#include "host/moduli/ranking.hpp"
-#include "host/search/estimate.hpp"
+#include "host/finder/moduli/ranking.hpp"
+#include "host/finder/search/estimate.hpp"
 #include "tools/cli/support/table.hpp"
 
 namespace isoforge::cli {

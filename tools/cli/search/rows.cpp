@@ -3,8 +3,8 @@
 #include <cerrno>
 #include <cstring>
 
-#include "host/number/expression.hpp"
-#include "host/number/input_error.hpp"
+#include "host/toolkit/number/expression.hpp"
+#include "host/toolkit/number/input_error.hpp"
 
 namespace isoforge::cli {
 namespace {

@@ -6,7 +6,7 @@
 #include <map>
 #include <random>
 
-#include "host/campaign/cluster/launcher.hpp"
+#include "host/finder/campaign/cluster/launcher.hpp"
 #include "tools/cli/support/signals.hpp"
 
 #ifdef ISOFORGE_HAS_CUDA

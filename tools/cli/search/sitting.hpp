@@ -1,8 +1,8 @@
 // What `search` and `hunt` share: the run directory, the other ranks, signals and the time limit.
 #pragma once
 
-#include "host/campaign/cluster/coordinator.hpp"
-#include "host/campaign/store/recorder.hpp"
+#include "host/finder/campaign/cluster/coordinator.hpp"
+#include "host/finder/campaign/store/recorder.hpp"
 #include "tools/cli/search/report.hpp"
 #include "tools/cli/support/backend.hpp"
 

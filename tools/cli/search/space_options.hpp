@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "host/moduli/ranking.hpp"
-#include "host/search/space.hpp"
+#include "host/finder/moduli/ranking.hpp"
+#include "host/finder/search/space.hpp"
 #include "tools/cli/support/options.hpp"
 
 namespace isoforge::cli {

@@ -3,7 +3,7 @@
 #include <list>
 #include <tuple>
 
-#include "host/batch/batch.hpp"
+#include "host/library/batch/batch.hpp"
 #include "tools/cli/support/open_gpu.hpp"
 
 namespace isoforge::cli {

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "host/push/point_map.hpp"
+#include "host/library/push/point_map.hpp"
 #include "tools/cli/support/open_gpu.hpp"
 
 namespace isoforge::cli {

@@ -1,8 +1,8 @@
 // The GPU's part of `isogeny`: the host walks a chain without its points, and the device pushes them.
 #pragma once
 
-#include "host/batch/batch.hpp"
-#include "host/chain/chain.hpp"
+#include "host/library/batch/batch.hpp"
+#include "host/library/chain/chain.hpp"
 #include "tools/cli/support/backend.hpp"
 
 namespace isoforge::cli {

@@ -6,7 +6,7 @@
 #include <memory>
 #include <string>
 
-#include "host/number/input_error.hpp"
+#include "host/toolkit/number/input_error.hpp"
 
 namespace isoforge::cli {
 

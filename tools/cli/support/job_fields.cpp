@@ -2,9 +2,9 @@
 
 #include <isoforge/error.hpp>
 
-#include "host/field/make_field.hpp"
-#include "host/number/presets.hpp"
-#include "host/pmns/bases.hpp"
+#include "host/library/field/make_field.hpp"
+#include "host/toolkit/number/presets.hpp"
+#include "host/toolkit/pmns/bases.hpp"
 
 namespace isoforge::cli {
 namespace {

@@ -4,7 +4,7 @@
 #include <map>
 #include <memory>
 
-#include "host/field/field.hpp"
+#include "host/library/field/field.hpp"
 #include "tools/cli/support/jobs.hpp"
 
 namespace isoforge::cli {

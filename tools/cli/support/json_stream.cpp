@@ -7,7 +7,7 @@
 #include <system_error>
 #include <utility>
 
-#include "host/number/input_error.hpp"
+#include "host/toolkit/number/input_error.hpp"
 
 namespace isoforge::cli {
 namespace {

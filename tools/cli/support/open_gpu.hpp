@@ -4,7 +4,7 @@
 #include <stdexcept>
 
 #include "cuda/runtime/devices.hpp"
-#include "host/batch/engine.hpp"
+#include "host/library/batch/engine.hpp"
 
 namespace isoforge::cli {
 

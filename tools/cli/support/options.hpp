@@ -6,8 +6,8 @@
 #include <utility>
 #include <vector>
 
-#include "host/number/expression.hpp"
-#include "host/number/input_error.hpp"
+#include "host/toolkit/number/expression.hpp"
+#include "host/toolkit/number/input_error.hpp"
 
 namespace isoforge::cli {
 

@@ -7,7 +7,7 @@
 #include <string>
 #include <system_error>
 
-#include "host/number/input_error.hpp"
+#include "host/toolkit/number/input_error.hpp"
 
 namespace isoforge::cli {
 

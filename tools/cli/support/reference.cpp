@@ -6,7 +6,7 @@
 #include <string_view>
 #include <utility>
 
-#include "host/number/presets.hpp"
+#include "host/toolkit/number/presets.hpp"
 
 namespace isoforge::cli {
 namespace {

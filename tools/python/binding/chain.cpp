@@ -1,8 +1,8 @@
-#include "host/chain/chain.hpp"
+#include "host/library/chain/chain.hpp"
 
 #include <isoforge/error.hpp>
 
-#include "host/chain/factors.hpp"
+#include "host/library/chain/factors.hpp"
 #include "tools/python/binding/field.hpp"
 #include "tools/python/binding/module.hpp"
 #include "tools/python/binding/planner.hpp"

@@ -1,5 +1,5 @@
 // A curve is its field and its coefficient, and a point is its x, so each call reads all that it needs.
-#include "host/curve/curve.hpp"
+#include "host/library/curve/curve.hpp"
 
 #include <isoforge/error.hpp>
 

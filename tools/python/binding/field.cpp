@@ -4,9 +4,9 @@
 
 #include <isoforge/error.hpp>
 
-#include "host/curve/curve.hpp"
-#include "host/field/make_field.hpp"
-#include "host/pmns/bases.hpp"
+#include "host/library/curve/curve.hpp"
+#include "host/library/field/make_field.hpp"
+#include "host/toolkit/pmns/bases.hpp"
 #include "tools/python/binding/module.hpp"
 
 namespace isoforge::python {

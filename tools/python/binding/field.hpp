@@ -2,7 +2,7 @@
 
 #include <isoforge/curve.h>
 
-#include "host/field/field.hpp"
+#include "host/library/field/field.hpp"
 #include "tools/python/binding/calls.hpp"
 #include "tools/python/binding/integers.hpp"
 

@@ -5,8 +5,8 @@
 
 #include <vector>
 
-#include "host/integer/limbs.hpp"
-#include "host/number/integer.hpp"
+#include "host/library/integer/limbs.hpp"
+#include "host/toolkit/number/integer.hpp"
 
 namespace isoforge::python {
 

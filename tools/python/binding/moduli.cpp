@@ -7,10 +7,10 @@
 
 #include <isoforge/field.h>
 
-#include "host/emit/emit.hpp"
-#include "host/moduli/inspection.hpp"
-#include "host/moduli/scan.hpp"
-#include "host/number/presets.hpp"
+#include "host/finder/emit/emit.hpp"
+#include "host/finder/moduli/inspection.hpp"
+#include "host/finder/moduli/scan.hpp"
+#include "host/toolkit/number/presets.hpp"
 #include "tools/python/binding/calls.hpp"
 #include "tools/python/binding/integers.hpp"
 #include "tools/python/binding/module.hpp"

@@ -5,7 +5,7 @@
 #include <nanobind/stl/tuple.h>
 #include <nanobind/stl/vector.h>
 
-#include "host/schedule_io/schedule_io.hpp"
+#include "host/toolkit/schedule_io/schedule_io.hpp"
 #include "tools/python/binding/calls.hpp"
 #include "tools/python/binding/module.hpp"
 

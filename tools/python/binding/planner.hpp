@@ -1,6 +1,6 @@
 #pragma once
 
-#include "host/research/methods.hpp"
+#include "host/toolkit/research/methods.hpp"
 
 namespace isoforge::python {
 

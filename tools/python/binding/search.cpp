@@ -3,12 +3,12 @@
 #include <nanobind/stl/tuple.h>
 #include <nanobind/stl/vector.h>
 
-#include "host/hunt/plan.hpp"
-#include "host/hunt/run.hpp"
-#include "host/hunt/unit_word.hpp"
-#include "host/number/input_error.hpp"
-#include "host/search/count.hpp"
-#include "host/search/run.hpp"
+#include "host/finder/hunt/plan.hpp"
+#include "host/finder/hunt/run.hpp"
+#include "host/finder/hunt/unit_word.hpp"
+#include "host/finder/search/count.hpp"
+#include "host/finder/search/run.hpp"
+#include "host/toolkit/number/input_error.hpp"
 #include "tools/python/binding/calls.hpp"
 #include "tools/python/binding/gpus.hpp"
 #include "tools/python/binding/integers.hpp"

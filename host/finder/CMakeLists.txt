@@ -1,0 +1,6 @@
+foreach(layer IN ITEMS search moduli hunt emit)
+  add_subdirectory(${layer})
+endforeach()
+if(ISOFORGE_PROGRAMS)
+  add_subdirectory(campaign) # needs SQLite, which the Python package does without
+endif()

@@ -1,0 +1,48 @@
+#include "host/finder/campaign/job.hpp"
+
+#include <fmt/core.h>
+
+namespace isoforge::campaign {
+
+Job Job::search_of(search::Space space, Shard shard) {
+    return {search, {std::move(space), 1, false, {}}, 0, shard};
+}
+
+Job Job::hunt_of(hunt::Goal goal, std::uint64_t seed) { return {hunt, std::move(goal), seed, {}}; }
+
+std::string Job::description() const {
+    const std::string aim = fmt::format("{}, for {}", goal.space.description(), goal.description());
+    if (kind == hunt) return fmt::format("a hunt of {}, from seed {}", aim, seed);
+    if (shard.count == 1) return "a search of " + aim;
+    return fmt::format("shard {}/{} of a search of {}", shard.index, shard.count, aim);
+}
+
+void Job::write(ByteWriter& out) const {
+    const search::Space& space = goal.space;
+    out.number(kind).number(space.primes.size());
+    for (std::size_t j = 0; j < space.primes.size(); ++j)
+        out.number(space.primes[j]).number(space.required[j]);
+    out.number(space.min_bits).number(space.max_bits).number(space.word_bits);
+    out.number(goal.zero_words).number(goal.unit_word ? 1 : 0).number(goal.two_power.value_or(0));
+    out.number(seed).number(shard.index).number(shard.count);
+}
+
+Job Job::read(ByteReader& in) {
+    Job job;
+    search::Space& space = job.goal.space;
+    job.kind = in.number() == search ? search : hunt;
+    for (std::uint64_t left = in.number(); left > 0; --left) {
+        space.primes.push_back(in.number());
+        space.required.push_back(in.number());
+    }
+    for (unsigned* const field : {&space.min_bits, &space.max_bits, &space.word_bits, &job.goal.zero_words})
+        *field = in.number();
+    job.goal.unit_word = in.number() != 0;
+    if (const unsigned two_power = in.number()) job.goal.two_power = two_power;
+    job.seed = in.number();
+    job.shard.index = in.number();
+    job.shard.count = in.number();
+    return job;
+}
+
+}  // namespace isoforge::campaign

@@ -1,0 +1,11 @@
+#include "host/finder/search/cpu/avx2.hpp"
+
+#include "host/finder/hunt/cpu/entry.hpp"
+
+namespace isoforge::hunt {
+
+void probe_avx2(const Tables& tables, unsigned window, std::vector<Suspect>& suspects) {
+    probe_window<search::Avx2>(tables, window, suspects);
+}
+
+}  // namespace isoforge::hunt

@@ -1,0 +1,11 @@
+#include "host/finder/search/cpu/portable.hpp"
+
+#include "host/finder/hunt/cpu/entry.hpp"
+
+namespace isoforge::hunt {
+
+void probe_portable(const Tables& tables, unsigned window, std::vector<Suspect>& suspects) {
+    probe_window<search::Portable>(tables, window, suspects);
+}
+
+}  // namespace isoforge::hunt

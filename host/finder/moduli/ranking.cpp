@@ -1,0 +1,91 @@
+#include "host/finder/moduli/ranking.hpp"
+
+#include <algorithm>
+
+#include "host/finder/moduli/isogeny_cost.hpp"
+#include "host/library/field/reduction_plan.hpp"
+#include "host/toolkit/number/primes.hpp"
+
+namespace isoforge::moduli {
+namespace {
+
+// A lower bound on the word products of 2^x * m - 1, for m > 1 and x of a word or more. It spares most of a
+// long list the cost of planning its reductions.
+std::size_t least_products(const Integer& m, Range range, unsigned word_bits) {
+    const std::uint64_t above_one = UINT64_MAX >> (64 - word_bits) & ~std::uint64_t{1};
+    const unsigned bits = bit_length(m);
+    std::size_t least = SIZE_MAX;
+    Integer shifted;
+    for (unsigned x = range.least; x <= range.most && x < range.least + word_bits; ++x) {
+        shifted = m << x % word_bits;
+        std::size_t rows = 0;
+        for (const std::uint64_t limb : limbs_of(shifted)) {
+            for (unsigned bit = 0; bit < 64; bit += word_bits) rows += (limb >> bit & above_one) != 0 ? 1 : 0;
+        }
+        least = std::min(least, rows * ((bits + x + word_bits - 1) / word_bits));
+    }
+    return least;
+}
+
+}  // namespace
+
+void Ranking::add(const Factors& odd_part) {
+    const Integer m = odd_part.value();
+    const unsigned bits = bit_length(m);
+    const Range range =
+        filters_.two_power.value_or(Range{bits - std::min(bits, Filters::balance), bits + Filters::balance});
+    const double isogeny_cost = odd_isogeny_cost(odd_part);
+    if (m > 1 && range.least >= filters_.word_bits &&
+        !would_admit(least_products(m, range, filters_.word_bits), isogeny_cost)) {
+        return;
+    }
+    Integer p;
+    for (unsigned x = std::max(range.least, 1U); x <= range.most && x + bits <= max_modulus_bits; ++x) {
+        if (filters_.aligned && x % filters_.word_bits != 0) continue;
+        p = (m << x) - 1;
+        if (p == 1) continue;
+        const ReductionPlan plan = plan_reduction(limbs_of(p), filters_.word_bits);
+        if (plan.spare_bits >= filters_.spare_bits && would_admit(plan.word_products(), isogeny_cost) &&
+            is_probable_prime(p)) {
+            admit({x, odd_part, filters_.word_bits});
+        }
+    }
+}
+
+bool Ranking::would_admit(std::size_t products, double isogeny_cost) const {
+    const std::scoped_lock lock(mutex_);
+    if (best_.size() < places_) return true;
+    const Shape& last = *best_.rbegin();
+    return std::pair(products, isogeny_cost) <= std::pair(last.products, last.isogeny_cost);
+}
+
+void Ranking::admit(Shape prime) {
+    const std::scoped_lock lock(mutex_);
+    if (const auto twin = best_.find(prime); twin != best_.end() && prime.values < twin->values)
+        best_.erase(twin);
+    best_.insert(std::move(prime));
+    if (best_.size() > places_) best_.erase(std::prev(best_.end()));
+}
+
+std::vector<Shape> Ranking::proved(unsigned threads) const {
+    std::vector<Shape> primes(best_.begin(), best_.end());
+#pragma omp parallel for schedule(dynamic) num_threads(threads)
+    for (Shape& prime : primes) prime.primality = prove(prime.p(), prime.successor()).primality;
+    std::erase_if(primes, [](const Shape& shape) { return shape.primality == Primality::composite; });
+    return primes;
+}
+
+std::vector<Shape> best_moduli(const OddParts& odd_parts, const Filters& filters, std::size_t top,
+                               unsigned threads, const std::atomic<bool>& stop) {
+    Ranking ranking(filters, top);
+
+    // In a scattered order the ranking fills with good primes early, however the list is sorted.
+    constexpr std::size_t scatter = 2'147'483'647;  // prime, so coprime to any shorter length
+#pragma omp parallel for schedule(dynamic, 16) num_threads(threads)
+    for (std::size_t i = 0; i < odd_parts.size; ++i) {
+        if (!stop) ranking.add(odd_parts.at(i * scatter % odd_parts.size));
+    }
+    return ranking.proved(threads);
+}
+
+}  // namespace isoforge::moduli

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <atomic>
+#include <functional>
+#include <mutex>
+#include <optional>
+#include <set>
+
+#include "host/finder/moduli/shape.hpp"
+
+namespace isoforge::moduli {
+
+struct Range {
+    unsigned least, most;
+};
+
+// The requirements of section 5.3 of Bos and Friedberger.
+struct Filters {
+    static constexpr unsigned balance = 10;  // how far x may be from the length of m, by default
+
+    unsigned word_bits = default_word_bits;
+    std::optional<Range> two_power;  // x
+    bool aligned = false;            // x is a multiple of the word size
+    unsigned spare_bits = 0;         // at least so many in the top word of p
+};
+
+// The best primes so far, each once. Several threads may add to it. Numbers of over 16,384 bits are left out.
+class Ranking {
+public:
+    // There is at least one place.
+    Ranking(const Filters& filters, std::size_t places) : filters_(filters), places_(places) {}
+
+    // Tries each x that the filters allow. It tests 2^x * m - 1 for primality only if that could win a place.
+    void add(const Factors& odd_part);
+
+    // Takes a probable prime, whatever the filters say. Of equal primes, the one with the least values stays.
+    void admit(Shape prime);
+
+    // Best first, each proved if its p + 1 factors far enough.
+    std::vector<Shape> proved(unsigned threads) const;
+
+private:
+    bool would_admit(std::size_t products, double isogeny_cost) const;
+
+    Filters filters_;
+    std::size_t places_;
+    mutable std::mutex mutex_;
+    std::set<Shape, decltype(&ranks_above)> best_{ranks_above};
+};
+
+// The values of m, which need not all be in memory in this form. `at` is called from several threads.
+struct OddParts {
+    std::size_t size;
+    std::function<Factors(std::size_t)> at;
+};
+
+// The `top` best primes that these give, best first. Once `stop` is raised, it skips the other values.
+std::vector<Shape> best_moduli(const OddParts& odd_parts, const Filters& filters, std::size_t top,
+                               unsigned threads, const std::atomic<bool>& stop = false);
+
+}  // namespace isoforge::moduli

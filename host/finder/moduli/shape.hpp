@@ -1,0 +1,41 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "host/finder/moduli/proof.hpp"
+
+namespace isoforge::moduli {
+
+inline constexpr unsigned default_word_bits = 32;
+
+// An odd number p = 2^x * m - 1, with m odd, and what arithmetic modulo p costs at one word size.
+struct Shape {
+    unsigned x = 0;
+    Factors m;
+    unsigned word_bits = 0;
+
+    unsigned bits = 0;                 // of p
+    unsigned spare_bits = 0;           // in its top word
+    std::vector<unsigned> zero_words;  // of m; they save products when word_bits divides x
+    std::size_t products = 0;          // word products in one Montgomery reduction
+    double isogeny_cost = 0;           // of degree m
+
+    Primality primality = Primality::probable;
+    std::vector<Integer> values;  // of the variables, if a scan found p
+
+    // p must have 2 to 16,384 bits.
+    Shape(unsigned two_power, Factors odd_part, unsigned word_size);
+
+    // Of an odd p, with p + 1 factored by trial division.
+    static Shape of(const Integer& p, unsigned word_size);
+
+    Integer p() const { return (m.value() << x) - 1; }
+    Factors successor() const;  // p + 1
+    std::string expression() const;
+};
+
+// The order of a ranking: fewer products, then the cheaper isogeny, then the smaller p.
+bool ranks_above(const Shape& a, const Shape& b);
+
+}  // namespace isoforge::moduli

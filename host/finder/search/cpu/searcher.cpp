@@ -1,0 +1,115 @@
+#include "host/finder/search/cpu/searcher.hpp"
+
+#include <algorithm>
+#include <memory>
+
+namespace isoforge::search {
+namespace {
+
+// Starts on a cache line, so that no row straddles two.
+class Rows {
+public:
+    std::uint32_t* reserve(std::size_t words) {
+        constexpr std::size_t line = 64;
+        storage_.resize(words + line / sizeof(std::uint32_t));
+        void* start = storage_.data();
+        std::size_t room = storage_.size() * sizeof(std::uint32_t);
+        return static_cast<std::uint32_t*>(std::align(line, words * sizeof(std::uint32_t), start, room));
+    }
+
+private:
+    std::vector<std::uint32_t> storage_;
+};
+
+class CpuSearcher final : public Searcher, SuspectSink {
+public:
+    CpuSearcher(Method method, const CpuKernels& kernels) : Searcher(method), kernels_(kernels) {}
+
+    double expected_rate(const Space& space) const override { return 2e10 / relative_cost(space); }
+
+private:
+    // A thread's lists stay near a megabyte, whatever the length.
+    Capacity capacity(const Space& space) const override {
+        const std::size_t numbers = (std::size_t{1} << 22) / std::max(space.max_bits, 256U);
+        return {.heads = numbers / 2,
+                .seeds = std::max<std::size_t>(numbers, 1024),
+                .nodes = 4096,
+                .slots = 5,
+                .anchors_per_seed = 64,
+                .costs = {.anchor = 12, .survivor = 800}};
+    }
+
+    void run(const Sweep& sweep, unsigned word_bits, const StopFlag& stop,
+             std::vector<Exponents>& hits) override {
+        Tables tables = sweep.tables;
+        tables.heads = sweep.heads.data();
+        tables.head_sizes = sweep.head_sizes.data();
+        tables.nodes = sweep.nodes.data();
+        tables.divisors = sweep.divisors.data();
+        const unsigned groups = sort_seeds(sweep, tables);
+        std::uint32_t* const stack = stack_.reserve(tables.slots * slot_rows(tables) * kernels_.lanes);
+
+        const CpuKernels::Kernel kernel = kernels_.select(method(), word_bits);
+        for (unsigned head = 0; head < sweep.head_sizes.size(); ++head) {
+            const Size room = tables.ceiling - sweep.head_sizes[head];
+            for (unsigned group = 0; group < groups && seed_sizes_[group * kernels_.lanes] <= room; ++group) {
+                if (stop.load(std::memory_order_relaxed)) return;
+                suspects_.clear();
+                kernel(tables, {head, group}, stack, *this);
+                sweep.confirm(suspects_, hits);
+            }
+        }
+    }
+
+    // Returns the number of groups.
+    unsigned sort_seeds(const Sweep& sweep, Tables& tables) {
+        const std::size_t lanes = kernels_.lanes;
+        const std::size_t groups = (sweep.seed_sizes.size() + lanes - 1) / lanes;
+        keys_.clear();
+        for (const Size size : sweep.seed_sizes)
+            keys_.push_back(static_cast<std::uint64_t>(size) << 32 | keys_.size());
+        std::ranges::sort(keys_);
+        keys_.resize(groups * lanes, keys_.back());
+
+        std::uint32_t* const rows = seed_rows_.reserve(keys_.size() * tables.words);
+        seed_sizes_.clear();
+        seed_indices_.clear();
+        for (std::size_t place = 0; place < keys_.size(); ++place) {
+            const std::uint32_t index = seed_indices_.emplace_back(keys_[place]);
+            seed_sizes_.push_back(sweep.seed_sizes[index]);
+            std::uint32_t* const column = rows + place / lanes * lanes * tables.words + place % lanes;
+            for (unsigned i = 0; i < tables.words; ++i)
+                column[i * lanes] = sweep.seeds[index * tables.words + i];
+        }
+        tables.seed_rows = rows;
+        tables.seed_sizes = seed_sizes_.data();
+        tables.seed_indices = seed_indices_.data();
+        return groups;
+    }
+
+    void add(Suspect suspect) override { suspects_.push_back(suspect); }
+
+    const CpuKernels& kernels_;
+    Rows stack_, seed_rows_;
+    std::vector<std::uint64_t> keys_;
+    std::vector<Size> seed_sizes_;
+    std::vector<std::uint32_t> seed_indices_;
+    std::vector<Suspect> suspects_;
+};
+
+}  // namespace
+
+const CpuKernels& best_cpu_kernels() {
+#ifdef __x86_64__
+    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2")) return avx2_kernels;
+#endif
+    return portable_kernels;
+}
+
+Searchers cpu_searchers(Method method, unsigned threads, const CpuKernels& kernels) {
+    Searchers searchers(threads);
+    for (auto& searcher : searchers) searcher = std::make_unique<CpuSearcher>(method, kernels);
+    return searchers;
+}
+
+}  // namespace isoforge::search

@@ -1,0 +1,234 @@
+// Montgomery arithmetic in a reduced radix, written once over a lane type. A lane type gives:
+//   Vector                 64-bit lanes, with the operators of GCC's vector extension
+//   rows                   how many rows of a product fit in its registers at once
+//   splits_products        whether a product is added as two halves
+//   add_low(sum, a, b)     sum + a * b, or its low half; only the radix's bits of a and b need be right
+//   add_high(sum, a, b)    sum + its high half
+#pragma once
+
+#include "host/library/batch/lanes/lane_kernels.hpp"
+
+namespace isoforge::core {
+
+template <class Lanes>
+class LaneArithmetic {
+    using Vector = typename Lanes::Vector;
+    using Word = std::uint64_t;
+
+public:
+    static constexpr LaneKernels kernels(isoforge_lanes kind, const char* name) {
+        return {kind,
+                name,
+                lanes,
+                Lanes::rows,
+                Lanes::splits_products,
+                &binary<&LaneArithmetic::add>,
+                &binary<&LaneArithmetic::sub>,
+                &binary<&LaneArithmetic::mul>,
+                &unary<&LaneArithmetic::sqr>,
+                &unary<&LaneArithmetic::tighten>};
+    }
+
+private:
+    static constexpr std::size_t lanes = sizeof(Vector) / sizeof(Word);
+    static constexpr std::size_t max_limbs = max_lane_number / (Lanes::splits_products ? 8 : 4);
+
+    explicit LaneArithmetic(const LaneModulus& p)
+        : p_(p),
+          n_(p.limbs),
+          bits_(Vector{} + p.radix_bits),
+          mask_(Vector{} + ((Word{1} << p.radix_bits) - 1)) {}
+
+    static const Vector* vectors(const Word* words) { return reinterpret_cast<const Vector*>(words); }
+
+    template <auto operation>
+    [[gnu::flatten]] static void unary(const LaneModulus& p, Word* r, const Word* a) {
+        (LaneArithmetic(p).*operation)(reinterpret_cast<Vector*>(r), vectors(a));
+    }
+
+    template <auto operation>
+    [[gnu::flatten]] static void binary(const LaneModulus& p, Word* r, const Word* a, const Word* b) {
+        (LaneArithmetic(p).*operation)(reinterpret_cast<Vector*>(r), vectors(a), vectors(b));
+    }
+
+    void add(Vector* r, const Vector* a, const Vector* b) const {
+        Vector carry{};
+        for (std::size_t i = 0; i < n_; ++i) r[i] = digit(a[i] + b[i], carry);
+        r[n_ - 1] += carry << bits_;
+        subtract_if_possible(r, r, p_.minus_twice_p);
+    }
+
+    // a + 2p + (R - b) - R.
+    void sub(Vector* r, const Vector* a, const Vector* b) const {
+        Vector carry = Vector{} + 1;
+        for (std::size_t i = 0; i < n_; ++i)
+            r[i] = digit(a[i] + vectors(p_.twice_p)[i] + (b[i] ^ mask_), carry);
+        r[n_ - 1] += (carry - 1) << bits_;
+        subtract_if_possible(r, r, p_.minus_twice_p);
+    }
+
+    void tighten(Vector* r, const Vector* a) const { subtract_if_possible(r, a, p_.minus_p); }
+
+    void mul(Vector* r, const Vector* a, const Vector* b) const {
+        Vector wide[2 * max_limbs];
+        in_blocks(p_.product_blocks, [&]<std::size_t rows>(std::size_t i) {
+            if (i == 0) {
+                add_rows<rows, Held::nothing>(wide, a, n_, b);
+            } else {
+                add_rows<rows, Held::low_part>(wide + i, a, n_, b + i);
+            }
+        });
+        reduce(r, wide);
+    }
+
+    // The products between different blocks are made once, and doubled.
+    void sqr(Vector* r, const Vector* a) const {
+        Vector wide[2 * max_limbs];
+        in_blocks(p_.product_blocks, [&]<std::size_t rows>(std::size_t i) {
+            if (i == 0) {
+                for (std::size_t k = 0; k < rows; ++k) wide[k] = Vector{};
+                add_rows<rows, Held::nothing>(wide + rows, a + rows, n_ - rows, a);
+            } else {
+                add_rows<rows, Held::low_part>(wide + 2 * i + rows, a + i + rows, n_ - i - rows, a + i);
+            }
+            double_and_add_square<rows>(wide + 2 * i, a + i);
+        });
+        reduce(r, wide);
+    }
+
+    void reduce(Vector* r, Vector* wide) const {
+        const Vector* multiplier = vectors(p_.multiplier);
+        const std::size_t shift = p_.shift;
+        Vector carry{};
+        in_blocks(p_.reduction_blocks, [&]<std::size_t rows>(std::size_t i) {
+            Vector q[rows];
+            if (shift == 0) {
+                find_quotient<rows>(q, wide + i, carry);
+            } else {
+                for (std::size_t k = 0; k < rows; ++k) q[k] = digit(wide[i + k], carry);
+            }
+            add_rows<rows, Held::everything>(wide + i + shift, multiplier, n_ - shift, q);
+        });
+        const Vector* high = wide + n_;
+        if (p_.has_two_spare_bits) {
+            for (std::size_t i = 0; i < n_; ++i) r[i] = digit(high[i], carry);
+            return;
+        }
+        // The result is below 3p. Its top limb alone shows either that it is above p or that it is below 2p.
+        const Vector* minus_p = vectors(p_.minus_p);
+        const Vector top = high[n_ - 1] + (n_ > 1 ? high[n_ - 2] >> bits_ : carry);
+        const Vector is_above = -((top + minus_p[n_ - 1]) >> bits_);
+        for (std::size_t i = 0; i < n_; ++i) r[i] = digit(high[i] + (minus_p[i] & is_above), carry);
+    }
+
+    // The next digits of the quotient, and the carry out of the columns that they clear.
+    template <std::size_t rows>
+    void find_quotient(Vector* q, const Vector* columns, Vector& carry) const {
+        const Vector* p = vectors(p_.multiplier);
+        Vector sum[rows + 1] = {};
+#pragma GCC unroll 16
+        for (std::size_t k = 0; k < rows; ++k) {
+            sum[k] += columns[k] + carry;
+            q[k] = Lanes::add_low(Vector{}, sum[k], Vector{} + p_.inverse) & mask_;
+#pragma GCC unroll 16
+            for (std::size_t j = 0; k + j < rows; ++j) add_product(sum + k + j, q[k], p[j]);
+            carry = sum[k] >> bits_;
+        }
+    }
+
+    // How much of a sum holds a value already: the rest is taken as zero. The low part is `length` vectors.
+    enum class Held { nothing, low_part, everything };
+
+    // sum[0, length + rows) += a[0, length) * b[0, rows). A window of columns slides along in registers, so a
+    // step is `rows` products for two loads and a store, and no size need be known at compile time.
+    template <std::size_t rows, Held held>
+    static void add_rows(Vector* sum, const Vector* a, std::size_t length, const Vector* b) {
+        __asm__("" : "+r"(sum), "+r"(length));  // or g++ keeps every address below in a spilled register
+        if constexpr (held == Held::low_part) {
+            for (std::size_t k = 0; k < rows; ++k) sum[length + k] = Vector{};
+        }
+        const auto column = [sum](std::size_t j) { return held == Held::nothing ? Vector{} : sum[j]; };
+        Vector factor[rows];
+        Vector window[rows];
+#pragma GCC unroll 16
+        for (std::size_t k = 0; k < rows; ++k) {
+            factor[k] = b[k];
+            window[k] = column(k);
+        }
+        for (std::size_t j = 0; j < length; ++j) {
+            const Vector limb = a[j];
+            sum[j] = Lanes::add_low(window[0], limb, factor[0]);
+#pragma GCC unroll 16
+            for (std::size_t k = 1; k < rows; ++k) window[k - 1] = Lanes::add_low(window[k], limb, factor[k]);
+            window[rows - 1] = column(j + rows);
+#pragma GCC unroll 16
+            for (std::size_t k = 0; k < rows; ++k) window[k] = Lanes::add_high(window[k], limb, factor[k]);
+        }
+#pragma GCC unroll 16
+        for (std::size_t k = 0; k < rows; ++k) sum[length + k] = window[k];
+    }
+
+    // sum[0, 2 * rows) = 2 * sum + a[0, rows)^2. No later row reaches these columns.
+    template <std::size_t rows>
+    static void double_and_add_square(Vector* sum, const Vector* a) {
+        Vector square[2 * rows];
+#pragma GCC unroll 32
+        for (std::size_t k = 0; k < 2 * rows; ++k) square[k] = sum[k];
+#pragma GCC unroll 16
+        for (std::size_t k = 0; k < rows; ++k) {
+#pragma GCC unroll 16
+            for (std::size_t j = k + 1; j < rows; ++j) add_product(square + k + j, a[k], a[j]);
+            square[2 * k] += square[2 * k];
+            square[2 * k + 1] += square[2 * k + 1];
+            add_product(square + 2 * k, a[k], a[k]);
+            sum[2 * k] = square[2 * k];
+            sum[2 * k + 1] = square[2 * k + 1];
+        }
+    }
+
+    static void add_product(Vector* columns, Vector a, Vector b) {
+        columns[0] = Lanes::add_low(columns[0], a, b);
+        columns[1] = Lanes::add_high(columns[1], a, b);
+    }
+
+    // Calls body<rows>(first) on blocks that cover the limbs.
+    template <class Body>
+    void in_blocks(Blocks blocks, const Body& body) const {
+        std::size_t first = 0;
+        do {
+            const std::size_t rows = first < blocks.wide_until ? blocks.rows + 1 : blocks.rows;
+            with_rows<Lanes::rows>(rows, first, body);
+            first += rows;
+        } while (first < n_);
+    }
+
+    template <std::size_t rows, class Body>
+    static void with_rows(std::size_t wanted, std::size_t first, const Body& body) {
+        if constexpr (rows > 1) {
+            if (wanted < rows) return with_rows<rows - 1>(wanted, first, body);
+        }
+        body.template operator()<rows>(first);
+    }
+
+    Vector digit(Vector column, Vector& carry) const {
+        column += carry;
+        carry = column >> bits_;
+        return column & mask_;
+    }
+
+    // r = a - m unless that is negative, given R - m.
+    void subtract_if_possible(Vector* r, const Vector* a, const Word* minus_m) const {
+        Vector less[max_limbs];
+        Vector carry{};
+        for (std::size_t i = 0; i < n_; ++i) less[i] = digit(a[i] + vectors(minus_m)[i], carry);
+        const Vector take = -carry;
+        for (std::size_t i = 0; i < n_; ++i) r[i] = a[i] ^ ((a[i] ^ less[i]) & take);
+    }
+
+    const LaneModulus& p_;
+    std::size_t n_;
+    Vector bits_;
+    Vector mask_;
+};
+
+}  // namespace isoforge::core

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <vector>
+
+#include "host/library/chain/slots.hpp"
+#include "host/library/curve/curve.hpp"
+#include "host/library/poly/team.hpp"
+
+struct isoforge_basis {};
+
+namespace isoforge::core {
+
+// The ladder3() of a basis, in its two halves: the doublings of Q, which do not depend on the scalar, and an
+// addition for each bit. A fixed basis does the first half once. Otherwise two cores can take a half each.
+class Basis : public isoforge_basis {
+public:
+    Basis(const Field& field, std::size_t bits);
+    // A fixed basis, which is public: P, Q and P - Q.
+    Basis(const Field& field, std::size_t bits, const Limb* points, const Limb* curve);
+
+    [[nodiscard]] const Field& field() const { return f_; }
+    [[nodiscard]] std::size_t bits() const { return scales_.size(); }
+    [[nodiscard]] const Limb* points() const { return given_[0]; }
+    [[nodiscard]] const Limb* curve() const { return given_[0] + 3 * point_limbs(f_); }
+
+    void set(const Limb* points, const Limb* curve);
+    // Both halves take their slices of the bits in order. `state` is two points that last from one slice to
+    // the next, and the last slice writes r = P + [k]Q.
+    void double_q(Slice slice);
+    void add_multiples(Limb* r, Limb* state, const std::uint8_t* k, Slice slice) const;
+    // All the additions.
+    void ladder(Limb* r, const std::uint8_t* k) const;
+
+private:
+    const Field& f_;
+    Slots given_;
+    Slots powers_;  // the Edwards forms of [2^i]Q
+    std::vector<Scale> scales_;
+};
+
+// The ladder for a multiple of the kernel whose order is only `modulus`, so that k counts modulo that.
+class ShortLadder {
+public:
+    // `points` are that multiple of the basis.
+    ShortLadder(const Basis& whole, const Limb* points, std::vector<Limb> modulus);
+
+    [[nodiscard]] std::size_t bits() const { return basis_.bits(); }
+    void ladder(Limb* r, const std::uint8_t* k) const;
+
+private:
+    std::vector<Limb> modulus_;  // with a spare bit
+    std::size_t scalar_bits_;
+    Basis basis_;
+};
+
+}  // namespace isoforge::core

@@ -1,0 +1,44 @@
+// From a degree to a plan: its steps, what they cost on this machine, and their schedule.
+#pragma once
+
+#include <isoforge/chain.h>
+
+#include <functional>
+#include <optional>
+
+#include "host/library/chain/costs.hpp"
+#include "host/library/strategy/effort.hpp"
+
+namespace isoforge::core {
+
+using Planner = std::function<strategy::Plan(const strategy::Problem&)>;
+
+// Empty for ISOFORGE_PLANNER_AUTO.
+Planner planner_of(isoforge_planner name, const strategy::Effort& effort = {});
+
+struct ChainOptions {
+    isoforge_method method = ISOFORGE_METHOD_AUTO;
+    unsigned threads = 1;
+    std::size_t points = 0;
+    Planner planner = nullptr;  // without one, the quick plan for no more threads than there are cores
+    std::size_t scalar_bits = 0;
+    const Basis* basis = nullptr;
+    std::optional<ChainCosts> costs = std::nullopt;
+    const strategy::Plan* plan = nullptr;
+    // Lanes to use wherever they can be. Without this, the processor's best are used where they are faster.
+    std::optional<isoforge_lanes> lanes = std::nullopt;
+};
+
+// The degrees of the steps in their usual order, with a 2 last. Throws Error.
+std::vector<std::uint32_t> steps_of(std::span<const PrimePower> degree);
+
+struct ChainPlan {
+    std::vector<std::uint32_t> degrees;  // in the order of the walk
+    strategy::Plan plan;
+    unsigned threads_in_a_step = 1;  // if above 1, the plan is for one core
+};
+
+// Throws Error.
+ChainPlan plan_chain(const Field& f, std::span<const PrimePower> degree, ChainOptions options);
+
+}  // namespace isoforge::core

@@ -1,0 +1,133 @@
+#include "host/library/strategy/planners.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <tuple>
+
+#include "host/library/strategy/builder.hpp"
+#include "host/library/strategy/per_curve.hpp"
+#include "host/library/strategy/seed.hpp"
+#include "host/library/strategy/task_graph.hpp"
+
+namespace isoforge::strategy {
+namespace {
+
+Strategy any_optimum(const PerCurveTable& table) {
+    Random random(0);
+    return from_starts(table.sample(random));
+}
+
+// The cheapest plan that draw(random) returns. By default the samples add up to a few million operations,
+// which take under a second.
+template <class Draw>
+Plan best_sample(const Effort& effort, Draw draw) {
+    const Budget clock(effort, 1);
+    Random random(effort.seed);
+    Plan best = draw(random);
+    std::uint64_t operations = 1;
+    for (const Step& step : best.schedule.steps) {
+        operations += step.size();
+    }
+    const std::uint64_t usual = std::clamp<std::uint64_t>(2'000'000 / operations, 1, 1000);
+    const Budget budget(clock.part(effort.iterations == 0 ? usual : effort.iterations), 0);
+    for (std::uint64_t done = 1; budget.allows(done); ++done) {
+        keep_cheaper(best, draw(random));
+    }
+    return best;
+}
+
+}  // namespace
+
+Plan plan_optimal(const Problem& problem) {
+    check(problem);
+    Problem serial = problem;
+    serial.cores = 1;
+    Plan plan = plan_pcp(serial);
+    plan.problem.cores = problem.cores;
+    return plan;
+}
+
+Plan plan_pcp(const Problem& problem) {
+    check(problem);
+    return schedule_per_curve(problem, any_optimum(PerCurveTable(problem)));
+}
+
+Plan plan_ccp(const Problem& problem, const Effort& effort) {
+    check(problem);
+    const PerCurveTable table(problem);
+    return best_sample(effort, [&](Random& random) {
+        return schedule_consecutive_curves(problem, from_starts(table.sample(random)));
+    });
+}
+
+Plan plan_pcs(const Problem& problem, const Effort& effort) {
+    check(problem);
+    return plan_pcs(problem, PerCurveTable(problem), effort);
+}
+
+Plan plan_pcs(const Problem& problem, const PerCurveTable& table, const Effort& effort) {
+    return best_sample(effort, [&](Random& random) {
+        // The table knows nothing of ladders, so the size of the subtree that overlaps one is sampled too.
+        const auto head =
+            overlaps_ladder(problem) ? std::optional(random.below(problem.leaves() - 1)) : std::nullopt;
+        return schedule_by_precedence(problem, from_starts(table.sample(random, head)));
+    });
+}
+
+Plan plan_quick(const Problem& problem) {
+    check(problem);
+    if (problem.cores == 1 && PerCurveTable::fits(problem)) {
+        return plan_optimal(problem);
+    }
+    Plan plan = StrandScheduler(problem, preset_design(problem)).plan();
+    // PCP wins where evaluations are far dearer, or fill lanes. For several degrees its table soon gets slow.
+    constexpr double quick_table = 1 << 28;
+    if (problem.uniform() ||
+        std::pow(problem.leaves(), 3) * PerCurveTable::depth_of(problem) <= quick_table) {
+        keep_cheaper(plan, plan_pcp(problem));
+    }
+    return plan;
+}
+
+Problem reordered(const Problem& problem) {
+    check(problem);
+    if (problem.uniform()) {
+        return problem;
+    }
+    using Measure = double (*)(const Link&);
+    constexpr std::array<Measure, 3> measures{
+        [](const Link& link) { return link.mul; },
+        [](const Link& link) { return link.iso; },
+        [](const Link& link) { return link.mul / link.iso; },
+    };
+    std::vector<std::vector<Link>> orders{problem.chain};
+    for (const Measure measure : measures) {
+        for (const double sign : {1.0, -1.0}) {
+            std::vector<Link> chain = problem.chain;
+            std::sort(chain.begin(), chain.end(), [&](const Link& a, const Link& b) {
+                return std::tuple(sign * measure(a), a.degree, a.mul, a.iso) <
+                       std::tuple(sign * measure(b), b.degree, b.mul, b.iso);
+            });
+            // A link near either end is crossed by the fewest strands, so the heavy ones may belong at both.
+            std::vector<Link> folded(chain.size());
+            for (std::size_t i = 0; i < chain.size(); ++i) {
+                folded[i % 2 == 0 ? i / 2 : chain.size() - 1 - i / 2] = chain[i];
+            }
+            for (const auto* order : {&chain, &folded}) {
+                if (std::find(orders.begin(), orders.end(), *order) == orders.end()) {
+                    orders.push_back(*order);
+                }
+            }
+        }
+    }
+    Plan best = plan_quick(problem);
+    Problem candidate = problem;
+    for (const std::vector<Link>& order : std::span(orders).subspan(1)) {
+        candidate.chain = order;
+        keep_cheaper(best, plan_quick(candidate));
+    }
+    return best.problem;
+}
+
+}  // namespace isoforge::strategy

@@ -1,9 +1,0 @@
-#include "host/search/cpu/avx2.hpp"
-
-#include "host/search/cpu/entry.hpp"
-
-namespace isoforge::search {
-
-constinit const CpuKernels avx2_kernels = kernels_of<Avx2>("AVX2");
-
-}  // namespace isoforge::search

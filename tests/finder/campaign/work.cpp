@@ -1,0 +1,134 @@
+#include <algorithm>
+#include <random>
+
+#include "host/finder/campaign/cluster/launcher.hpp"
+#include "host/finder/campaign/positions.hpp"
+#include "host/finder/campaign/store/directory.hpp"
+#include "host/finder/search/frontier.hpp"
+#include "tests/support/catch.hpp"
+#include "tests/support/files.hpp"
+
+using namespace isoforge;
+using namespace isoforge::campaign;
+using search::make_space;
+using search::odd_primes_up_to;
+
+namespace {
+
+search::Space any_space() {
+    return GENERATE(make_space({3, 5}, 1, 64, 8), make_space({3, 5, 7, 11}, 353, 479, 32, 9 * 49),
+                    make_space(odd_primes_up_to(43), 374, 382, 32, power(3, 200)),
+                    make_space({3, 5, 7, 101, 4294967291}, 300, 400, 16));
+}
+
+}  // namespace
+
+TEST_CASE("coverage admits each part of the line once") {
+    Coverage coverage;
+    CHECK(coverage.admit({{"c", "e"}, {"c", "d"}}) == std::vector<Result>{{{"c", "e"}, {"c", "d"}}});
+    CHECK(coverage.admit({{"c", "d"}, {"c"}}).empty());
+    CHECK(coverage.gaps({{"a", "d"}, {"dd", "z"}}) == std::vector<Span>{{"a", "c"}, {"e", "z"}});
+    CHECK(coverage.admit({{"b", "g"}, {"bb", "c", "d", "e"}}) ==
+          std::vector<Result>{{{"b", "c"}, {"bb"}}, {{"e", "g"}, {"e"}}});
+    coverage.admit({{"g", "h"}, {}});
+    coverage.admit({{"x", "y"}, {}});
+    CHECK(coverage.spans() == std::vector<Span>{{"b", "h"}, {"x", "y"}});
+}
+
+TEST_CASE("the spans of a space's units follow each other without a gap") {
+    const search::Estimator estimator(any_space());
+    const search::Space& space = estimator.space();
+    search::Frontier frontier(estimator);
+    Position next = position_of(space.required);
+    bool is_seamless = true;
+    while (const auto piece = frontier.take(estimator.candidates() / 500)) {
+        const Span span = span_of(space, piece->region);
+        is_seamless &= span.first == std::exchange(next, span.end) &&
+                       regions_over(space, {span}) == std::vector{piece->region};
+    }
+    CHECK(is_seamless);
+    CHECK(next == end_of_line);
+}
+
+TEST_CASE("shards tile their space") {
+    const search::Estimator estimator(any_space());
+    const unsigned count = GENERATE(2, 7);
+    Coverage all;
+    for (unsigned index = 1; index <= count; ++index) {
+        for (const Span& span : spans_of(estimator, {index, count}))
+            REQUIRE(all.admit({span, {}}) == std::vector<Result>{{span, {}}});
+    }
+    CHECK(all.spans() == std::vector<Span>{{position_of(estimator.space().required), end_of_line}});
+}
+
+TEST_CASE("shards of a large space have about the same number of candidates") {
+    const search::Estimator estimator(make_space(odd_primes_up_to(GENERATE(19, 127)), 353, 479, 32));
+    for (const unsigned index : {1, 31, 64}) {
+        const double share =
+            candidates_in(estimator, spans_of(estimator, {index, 64})) / estimator.candidates();
+        CHECK(std::abs(64 * share - 1) < 0.05);
+    }
+}
+
+TEST_CASE("results that come in any order are stored whole, in few rows") {
+    const auto at = [](unsigned place) { return ByteWriter().fixed(place, 4).bytes; };
+    std::mt19937_64 random(3);
+    std::vector<Result> pieces;
+    Result whole{{at(0), at(200'000)}, {}};
+    for (unsigned first = 0; first < 200'000; first += 1000) {
+        pieces.push_back({{at(first), at(first + 1000)}, {}});
+        for (unsigned i = 0, hits = first == 7000 ? 1000 : random() % 3; i < hits; ++i)
+            pieces.back().hits.push_back(
+                whole.hits.emplace_back(at(first + i) + std::string(random() % 20, 'x')));
+    }
+    std::ranges::shuffle(pieces, random);
+
+    const test::ScratchDirectory scratch;
+    StoredRun earlier;
+    RunWriter writer(scratch / "run", Job::search_of(make_space({3}, 1, 64, 8)), earlier);
+    for (auto next = pieces.begin(); next != pieces.end(); next += 20) {
+        std::vector<Result> batch(next, next + 20);
+        writer.commit(batch, {});
+    }
+    StoredRun stored = read_run(scratch / "run");
+    CHECK(stored.running);
+    CHECK_FALSE(stored.damaged);
+    CHECK(stored.results.size() < 10);
+    std::ranges::sort(stored.results, {}, [](const Result& result) { return result.span.first; });
+    Result joined{{at(0), at(0)}, {}};
+    for (const Result& result : stored.results) {
+        CHECK(std::exchange(joined.span.end, result.span.end) == result.span.first);
+        joined.hits.insert(joined.hits.end(), result.hits.begin(), result.hits.end());
+    }
+    CHECK(joined == whole);
+}
+
+TEST_CASE("a reader that holds the database only puts a commit off") {
+    const test::ScratchDirectory scratch;
+    StoredRun earlier;
+    RunWriter writer(scratch / "run", Job::search_of(make_space({3}, 1, 64, 8)), earlier);
+    std::vector<Result> results{{{"a", "b"}, {"a"}}};
+    {
+        Database reader(scratch / "run/run.sqlite", Database::existing);
+        reader.run("BEGIN");
+        reader.run("SELECT count(*) FROM units");
+        CHECK_THROWS_AS(writer.commit(results, {}), Database::Busy);
+    }
+    writer.commit(results, {});
+    CHECK(read_run(scratch / "run").results == std::vector<Result>{{{"a", "b"}, {"a"}}});
+}
+
+TEST_CASE("the ranks of a machine share what they can reach") {
+    using Indices = std::vector<std::size_t>;
+    const Reach all{{"0", "1", "2", "3", "4"}, {"a", "b"}};
+    const std::vector<Reach> unbound{all, all, all};
+    CHECK(allot(unbound, 0).cores == 2);
+    CHECK(allot(unbound, 2).cores == 1);
+    CHECK(allot(unbound, 0).gpus == Indices{0});
+    CHECK(allot(unbound, 1).gpus == Indices{1});
+    CHECK(allot(unbound, 2).gpus.empty());
+
+    const std::vector<Reach> bound{{{"0", "1", "2"}, {"a"}}, {{"3"}, {"b", "c"}}};
+    CHECK(allot(bound, 0).cores == 3);
+    CHECK(allot(bound, 1).gpus == Indices{0, 1});
+}

@@ -1,0 +1,17 @@
+#include "host/toolkit/number/presets.hpp"
+#include "tests/finder/emit/kernels.hpp"
+#include "tests/finder/emit/oracle.hpp"
+#include "tests/support/catch.hpp"
+
+namespace isoforge::test {
+
+TEST_CASE("Emitted CUDA passes its self-test and agrees with GMP") {
+    REQUIRE_FALSE(emitted_kernels().empty());
+    for (const EmittedKernels& kernels : emitted_kernels()) {
+        CAPTURE(kernels.prime);
+        CHECK(kernels.passes_self_test());
+        check_driver(kernels.drive, parse_prime(kernels.prime), 32);
+    }
+}
+
+}  // namespace isoforge::test

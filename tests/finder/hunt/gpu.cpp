@@ -1,0 +1,23 @@
+#include "cuda/hunt/prober.hpp"
+#include "host/finder/hunt/cpu/prober.hpp"
+#include "tests/support/catch.hpp"
+
+using namespace isoforge;
+using namespace isoforge::hunt;
+
+TEST_CASE("the GPU finds the hits that the CPU finds, in their order", "[sanitize]") {
+    const gpu::Inventory inventory = gpu::visible_devices();
+    REQUIRE_FALSE(inventory.devices.empty());
+    CHECK_NOTHROW(check_against_cpu(inventory.devices));
+
+    // With one zero 16-bit word, the suspects overflow the first buffer.
+    const unsigned zero_words = GENERATE(1, 2);
+    Plan plan({search::make_space(search::odd_primes_up_to(61), 250, 256, 16, 27), zero_words, false, {}}, 9);
+    plan.v.resize(2 * list_step);
+    plan.t.resize(zero_words == 1 ? 256 : 2048);
+    const auto shared_plan = std::make_shared<const Plan>(plan);
+    const std::vector<Hit> expected = cpu_hunters(shared_plan, 1)[0]->run(5, 3);
+    CHECK(expected.size() > (zero_words == 1 ? 1024 : 10));
+    for (const auto& hunter : gpu_hunters(shared_plan, inventory.devices, 1))
+        CHECK((hunter->run(5, 3) == expected));
+}

@@ -1,0 +1,116 @@
+#include <algorithm>
+#include <set>
+
+#include "host/finder/hunt/cpu/prober.hpp"
+#include "host/finder/hunt/run.hpp"
+#include "host/finder/hunt/unit_word.hpp"
+#include "host/finder/search/cpu/searcher.hpp"
+#include "host/finder/search/run.hpp"
+#include "tests/support/catch.hpp"
+
+using namespace isoforge;
+using namespace isoforge::hunt;
+using search::make_space;
+using search::odd_primes_up_to;
+
+namespace {
+
+constexpr double patience = 1200;  // seconds: it ends a broken hunt, but no slow machine's
+
+std::vector<Integer> hits_of(const Goal& goal, const Hunters& hunters, std::uint64_t count,
+                             Ending ending = Ending::enough_hits) {
+    std::vector<Integer> hits;
+    const Listener listener{[&](const Factors& m) { hits.push_back(m.value()); }, [](const Tally&) {}};
+    CHECK(run_hunt(goal, hunters, {count, patience}, false, listener).ending == ending);
+    CHECK(std::set(hits.begin(), hits.end()).size() == hits.size());
+    return hits;
+}
+
+Hunters sampling(const Goal& goal, std::uint64_t seed, unsigned threads = 1,
+                 CpuProbe probe = best_cpu_probe()) {
+    return cpu_hunters(std::make_shared<const Plan>(goal, seed), threads, probe);
+}
+
+void check_in_space(const Integer& m, const search::Space& space) {
+    CHECK(bit_length(m) >= space.min_bits);
+    CHECK(bit_length(m) <= space.max_bits);
+    Integer rest = m;
+    for (std::size_t j = 0; j < space.primes.size(); ++j)
+        CHECK(remove_factor(rest, space.primes[j]) >= space.required[j]);
+    CHECK(rest == 1);
+}
+
+}  // namespace
+
+TEST_CASE("every hit is in its space and has its zero words") {
+    const Goal goal =
+        GENERATE(Goal{make_space(odd_primes_up_to(53), 374, 382, 32), 1, false, {}},
+                 Goal{make_space(odd_primes_up_to(61), 374, 382, 32, power(3, 154)), 1, false, {}},
+                 Goal{make_space(odd_primes_up_to(127), 380, 380, 8), 5, false, {}},
+                 Goal{make_space(odd_primes_up_to(31), 2000, 2100, 16), 2, false, {}},
+                 Goal{make_space({5, 13, 101, 1009, 4294967291}, 300, 400, 16), 1, false, {}});
+    CAPTURE(goal.space.description());
+    for (const Integer& m : hits_of(goal, sampling(goal, 3), 20)) {
+        check_in_space(m, goal.space);
+        bool has_zeros = false;
+        for (Integer rest = m; rest > 0; rest >>= goal.space.word_bits)
+            has_zeros |= rest % (Integer(1) << goal.zero_bits()) == 0;
+        CHECK(has_zeros);
+    }
+}
+
+TEST_CASE("a seed gives the same hits on any kernel and number of threads, and another seed gives others") {
+    const Goal goal{make_space(odd_primes_up_to(127), 370, 384, 8), 5, false, {}};
+    const std::vector<Integer> hits = hits_of(goal, sampling(goal, 1), 600);
+    CHECK(hits == hits_of(goal, sampling(goal, 1, 3), 600));
+    CHECK(hits == hits_of(goal, sampling(goal, 1, 2, probe_portable), 600));
+    const std::vector<Integer> others = hits_of(goal, sampling(goal, 2), 600);
+    CHECK(std::ranges::find_first_of(hits, others) == hits.end());
+}
+
+TEST_CASE("the model predicts the rate of unrelated hits") {
+    const Goal goal{make_space(odd_primes_up_to(127), 370, 384, 8), 5, false, {}};
+    const Tally tally = run_hunt(goal, sampling(goal, 4), {3000, patience}, false,
+                                 {[](const Factors&) {}, [](const Tally&) {}})
+                            .tally;
+    const double ratio = tally.families / (tally.tries * Plan(goal, 4).families_a_word);
+    CHECK(ratio > 0.3);
+    CHECK(ratio < 3);
+}
+
+TEST_CASE("a round stays short where hits abound") {
+    const Goal goal{make_space(odd_primes_up_to(61), 250, 256, GENERATE(8, 16)), 1, false, {}};
+    const std::size_t hits = sampling(goal, 5)[0]->run(0, 1).size();
+    CHECK(hits > 0);
+    CHECK(hits < 200'000);
+}
+
+#ifndef __SANITIZE_ADDRESS__  // under which the rounds that find nothing take minutes
+TEST_CASE("a hunt in a small space ends, always with the same good share of what the search finds") {
+    const Goal goal{make_space(odd_primes_up_to(17), 100, 110, 16), 1, false, {}};
+    std::set<Integer> all;
+    for (const auto& hit : search::find_hits(goal.space, search::cpu_searchers(search::Method::sieve, 1)))
+        all.insert(goal.space.value(hit));
+    const std::vector<Integer> hits = hits_of(goal, sampling(goal, 1), UINT64_MAX, Ending::run_dry);
+    CHECK(3 * hits.size() > all.size());
+    CHECK(hits == hits_of(goal, sampling(goal, 1, 3), UINT64_MAX, Ending::run_dry));
+    CHECK(std::ranges::all_of(hits, [&](const Integer& m) { return all.contains(m); }));
+}
+#endif
+
+#ifdef ISOFORGE_HAS_FPLLL
+TEST_CASE("the lattice gives m = 1 mod 2^w, the same on any number of threads") {
+    const Goal goal =
+        GENERATE(Goal{make_space(odd_primes_up_to(97), 370, 382, 64), 1, true, {}},
+                 Goal{make_space(odd_primes_up_to(53), 370, 382, 32, power(3, 100) * 53), 1, true, {}},
+                 Goal{make_space(odd_primes_up_to(500), 370, 382, 64, 499), 1, true, {}},
+                 Goal{make_space({3}, 100, 4000, 8), 1, true, {}});
+    CAPTURE(goal.space.description());
+    const std::vector<Integer> hits = hits_of(goal, unit_word_hunters(goal, 1, 1), 20);
+    CHECK(hits == hits_of(goal, unit_word_hunters(goal, 1, 3), 20));
+    for (const Integer& m : hits) {
+        check_in_space(m, goal.space);
+        CHECK(m % (Integer(1) << goal.space.word_bits) == 1);
+    }
+}
+#endif

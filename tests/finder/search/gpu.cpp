@@ -1,0 +1,74 @@
+#include "cuda/search/searcher.hpp"
+#include "host/finder/search/cpu/searcher.hpp"
+#include "host/finder/search/run.hpp"
+#include "tests/finder/search/oracle.hpp"
+#include "tests/support/catch.hpp"
+#include "tests/support/process.hpp"
+
+using namespace isoforge;
+using namespace isoforge::search;
+
+namespace {
+
+std::vector<gpu::DeviceInfo> devices() {
+    const gpu::Inventory inventory = gpu::visible_devices();
+    INFO(inventory.why_none);
+    REQUIRE_FALSE(inventory.devices.empty());
+    return inventory.devices;
+}
+
+// The simulator runs about a thousand times fewer candidates in a test.
+double scaled(double simulated_amount) {
+    return devices()[0].simulated() ? simulated_amount : 1000 * simulated_amount;
+}
+
+test::KnownSpace by_cpu(const Space& space) {
+    return {space.description(), space, 0, find_hits(space, cpu_searchers(Method::brute, 2))};
+}
+
+}  // namespace
+
+TEST_CASE("the GPU finds the known hits") {
+    const Searchers sieve = gpu_searchers(Method::sieve, devices());
+    const Searchers brute = gpu_searchers(Method::brute, devices());
+    for (const auto& known : test::known_spaces(scaled(2e9))) test::check_hits(known, sieve);
+    for (const auto& known : test::known_spaces(scaled(6e5))) test::check_hits(known, brute);
+}
+
+TEST_CASE("the GPU agrees with the CPU on random spaces", "[sanitize]") {
+    const Searchers searchers = gpu_searchers(GENERATE(Method::sieve, Method::brute), devices());
+    std::mt19937_64 random(99);
+    for (int round = 0; round < 12; ++round)
+        test::check_hits(by_cpu(test::random_space(random, 2e4)), searchers);
+    for (const unsigned word_bits : {32, 64})
+        test::check_hits(by_cpu(test::space_around_zero_limb(random, word_bits, 5e4)), searchers);
+}
+
+TEST_CASE("the GPU's sieve agrees with the CPU on spaces that fill its boxes") {
+    const Searchers sieve = gpu_searchers(Method::sieve, devices());
+    std::mt19937_64 random(5);
+    for (int round = 0; round < 8; ++round) {
+        Space space = test::random_space(random, std::min(scaled(1e6), 3e7));
+        space.word_bits = 16;
+        test::check_hits(by_cpu(space), sieve);
+        test::check_hits(by_cpu(test::space_around_zero_limb(random, 32 << round % 2, 2e6)), sieve);
+    }
+}
+
+TEST_CASE("a full buffer loses nothing", "[sanitize]") {
+    const std::size_t capacity = GENERATE(1, 200);
+    const test::KnownSpace known = test::enumerate(make_space({3, 5, 7, 11}, 100, 110, 8));
+    REQUIRE(known.hits.size() > 10 * capacity);
+    test::check_hits(known, gpu_searchers(Method::sieve, devices(), capacity));
+}
+
+TEST_CASE("the command names its GPU, and prints what the CPU prints") {
+    const auto search_on = [](const char* backend) {
+        return test::run_isoforge(
+            {"search", "--smooth", "7", "--bits", "353:479", "--word", "16", "--csv", "--backend", backend});
+    };
+    const test::Outcome outcome = search_on("auto");
+    CHECK(outcome.status == 0);
+    CHECK_THAT(outcome.err, test::mentions(devices()[0].name));
+    CHECK(outcome.out == search_on("cpu").out);
+}

@@ -1,0 +1,51 @@
+#include <algorithm>
+
+#include "host/finder/search/frontier.hpp"
+#include "tests/finder/search/oracle.hpp"
+#include "tests/support/catch.hpp"
+
+using namespace isoforge;
+using namespace isoforge::search;
+
+namespace {
+
+std::vector<Region> cut(const Space& space, double size) {
+    const Estimator estimator(space);
+    Frontier frontier(estimator);
+    std::vector<Region> regions;
+    while (const auto piece = frontier.take(size)) regions.push_back(piece->region);
+    return regions;
+}
+
+}  // namespace
+
+TEST_CASE("the tree of regions is the one that stored runs rely on") {
+    const Space space = make_space({3, 5, 7, 11}, 353, 479, 32, 9);
+    const Region root = whole_region(space);
+    CHECK(root == Region{{{2, 302}, {0, 204}, {0, 169}, {0, 137}}});
+    CHECK(halves(space, root)[0] == Region{{{2, 302}, {0, 204}, {0, 169}, {0, 68}}});
+    CHECK(halves(space, root)[1] == Region{{{2, 151}, {0, 102}, {0, 84}, {69, 137}}});
+
+    const std::vector<Region> units = cut(space, -1);
+    CHECK(units.front() == Region{{{2, 302}, {0, 204}, {0, 10}, {0, 0}}});
+    CHECK(std::ranges::all_of(units, &Region::is_unit));
+}
+
+TEST_CASE("each hit lies in one piece, however large the pieces are") {
+    for (const auto& known : test::known_spaces(1e11)) {
+        for (const double share : {0.5, 0.01}) {
+            CAPTURE(known.name, share);
+            const std::vector<Region> regions = cut(known.space, share * known.candidates);
+            CHECK(std::ranges::all_of(known.hits, [&](const Exponents& hit) {
+                return std::ranges::count_if(regions,
+                                             [&](const Region& region) { return region.contains(hit); }) == 1;
+            }));
+        }
+    }
+}
+
+TEST_CASE("the first piece of a vast space comes at once") {
+    const Estimator estimator(make_space(odd_primes_up_to(1000), 2000, 2100, 32));
+    CHECK(estimator.candidates() > 1e100);
+    CHECK(Frontier(estimator).take(1e10)->candidates <= 1e10);
+}

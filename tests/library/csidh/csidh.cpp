@@ -1,0 +1,154 @@
+// <isoforge/csidh.hpp> and `isoforge csidh`.
+#include <isoforge/csidh.hpp>
+#include <set>
+
+#include "host/library/protocols/csidh/parameters.hpp"
+#include "tests/library/curve/supersingular.hpp"
+#include "tests/library/isogeny/jobs.hpp"
+
+namespace isoforge::test {
+namespace {
+
+using nlohmann::json;
+
+Field field_of(const char* prime) {
+    return Field(bytes_of(parse_prime(prime)), {.skip_primality_test = true});
+}
+
+bool is_csidh_job(const json& job) { return job.contains("exponents"); }
+
+void check_known_answers(const Jobs& jobs, const char* variant, const char* method, const char* threads) {
+    check_answers({"csidh", "--variant", variant, "--method", method, "--threads", threads}, jobs,
+                  [](const json& job, const json& answer) {
+                      CHECK(answer.value("result", "invalid") == job.at("want").get<std::string>());
+                  });
+}
+
+Jobs shared_jobs() {
+    Jobs jobs = jobs_in(shared_path("vectors/csidh.jsonl"), is_csidh_job);
+    for (const json& job : jobs_in(shared_path("vectors/reported.jsonl"), is_csidh_job)) jobs.push_back(job);
+    return jobs;
+}
+
+TEST_CASE("a sample of the known answers") {
+    const Jobs jobs = jobs_in(source_path("tests/library/csidh/jobs.jsonl"), is_csidh_job);
+    check_known_answers(jobs, "fast", "sqrt-velu", "3");
+    check_known_answers(jobs, "constant-time", "velu", "1");
+}
+
+TEST_CASE("all the known answers", "[shared]") {
+    check_known_answers(shared_jobs(), GENERATE("fast", "constant-time"), "auto", "2");
+}
+
+TEST_CASE("all the known answers, by both methods on any threads", "[.large]") {
+    for (const char* method : {"velu", "sqrt-velu"}) {
+        for (const char* threads : {"1", "2", "3", "4", "8"})
+            check_known_answers(shared_jobs(), "fast", method, threads);
+        check_known_answers(shared_jobs(), "constant-time", method, "2");
+    }
+}
+
+TEST_CASE("on tiny primes, the valid keys are the curves with p + 1 points, and the variants agree") {
+    for (const int p : {11, 19, 59, 419, 659}) {
+        const Field field(bytes_of(p));
+        Csidh fast(field, {ISOFORGE_CSIDH_FAST});
+        Csidh constant_time(field);
+        for (int a = 0; a < p; ++a) {
+            int trace = 0;
+            for (int x = 0; x < p; ++x)
+                trace += mpz_si_kronecker(((x + a) * x + 1) * x, Integer(p).get_mpz_t());
+            const Bytes key = bytes_of(a, field.encoded_size());
+            INFO("p = " << p << ", A = " << a);
+            if (trace != 0 || a == 2 || a == p - 2) {
+                REQUIRE_THROWS_WITH(fast.validate(key), mentions("singular"));
+                continue;
+            }
+            Csidh::Secret secret = fast.generate_secret();
+            INFO("secret " << json(secret));
+            const Csidh::Key result = fast.act(key, secret);
+            REQUIRE(constant_time.act(key, secret) == result);
+            for (std::int16_t& exponent : secret) exponent = static_cast<std::int16_t>(-exponent);
+            REQUIRE(fast.act(result, secret) == key);
+        }
+    }
+}
+
+TEST_CASE("the constant-time action's multiplication loses no point") {
+    const Supersingular e("419");
+    const csidh::Parameters parameters(e.field);
+    const std::vector<std::size_t> others[] = {{1, 2}, {0, 2}, {0, 1}};
+    for (std::uint32_t x = 0; x < 419; ++x) {
+        for (std::size_t kept = 0; kept < 3; ++kept) {
+            Point p = e.times(e.point(x), 4);
+            parameters.multiply(p, others[kept], kept, e.curve);
+            REQUIRE(e.curves.equal(p, e.times(e.point(x), 420 / parameters.primes()[kept])));
+        }
+    }
+}
+
+// Alice uses one variant and Bob the other.
+void check_exchange(const char* prime, std::uint32_t bound) {
+    const Field field = field_of(prime);
+    Csidh alice(field, {ISOFORGE_CSIDH_FAST, bound, 2});
+    Csidh bob(field, {ISOFORGE_CSIDH_CONSTANT_TIME, bound});
+    const Csidh::Secret a = alice.generate_secret();
+    const Csidh::Secret b = bob.generate_secret();
+    CHECK(a != b);
+    const Csidh::Key shared = alice.act(bob.public_key(b), a);
+    CHECK(bob.act(alice.public_key(a), b) == shared);
+    CHECK(shared != Csidh::Key(shared.size()));
+}
+
+TEST_CASE("an exchange agrees") {
+    check_exchange("csidh-512", 5);
+    check_exchange("csidh-1024", 1);
+}
+
+TEST_CASE("a step and its inverse on the largest prime", "[.large]") {
+    Csidh csidh(field_of("csidh-9216"), {ISOFORGE_CSIDH_FAST});
+    Csidh::Secret secret(838);
+    secret[400] = secret[837] = 1;
+    const Csidh::Key key = csidh.public_key(secret);
+    CHECK(key != Csidh::Key(key.size()));
+    secret[400] = secret[837] = -1;
+    CHECK(csidh.act(key, secret) == Csidh::Key(key.size()));
+}
+
+TEST_CASE("secrets fill their range and stay within it") {
+    Csidh csidh(field_of("csidh-512"), {.bound = 2});
+    std::set<int> seen;
+    for (int i = 0; i < 10; ++i) {
+        for (const int exponent : csidh.generate_secret()) seen.insert(exponent);
+    }
+    CHECK(seen == std::set{-2, -1, 0, 1, 2});
+    CHECK(csidh.primes().back() == 587);
+    CHECK_THROWS_WITH(csidh.public_key(Csidh::Secret(74, -3)), mentions("bound"));
+    CHECK_THROWS_WITH(csidh.public_key(Csidh::Secret(73)), mentions("length"));
+    CHECK_THROWS_WITH(csidh.validate(Bytes(63)), mentions("length"));
+    CHECK_THROWS_WITH(csidh.validate(Bytes(64, 0xff)), mentions("not below p"));
+}
+
+TEST_CASE("a generated key is valid, and is what its exponents give") {
+    const json pair = json::parse(run_isoforge({"csidh", "--op", "keygen"}).out);
+    const json answer{{"result", pair.at("result")}};
+    CHECK(json::parse(run_isoforge({"csidh"}, pair.dump()).out) == answer);
+    CHECK(json::parse(run_isoforge({"csidh", "--op", "validate", "--A", pair.at("result")}).out) == answer);
+    CHECK(run_isoforge({"csidh", "--params", "419", "--exponents", "-1,0,0"}).out ==
+          "{\"result\":\"0x105\"}\n");
+}
+
+TEST_CASE("an error names its cause") {
+    const auto job_with = [](const char* key, const json& value, const char* cause) {
+        json job{{"params", "419"}, {"exponents", {1, -2, 3}}, {"mentions", cause}};
+        job[key] = value;
+        return job;
+    };
+    check_refusals({"csidh"}, {job_with("A", "1", "not a supersingular"), job_with("A", "2", "is singular"),
+                               job_with("A", "419", "not below p"), job_with("exponents", {1, 2}, "needs 3"),
+                               job_with("exponents", {1, 2, 65537}, "limit"), job_with("bound", 2, "bound"),
+                               job_with("params", "431", "4 times"), job_with("params", "179", "distinct"),
+                               job_with("params", "3", "4 times"), job_with("op", "sign", "keygen")});
+}
+
+}  // namespace
+}  // namespace isoforge::test

@@ -1,0 +1,154 @@
+#include <nlohmann/json.hpp>
+
+#include <sstream>
+
+#include "host/toolkit/research/solver.hpp"
+#include "tests/support/catch.hpp"
+#include "tests/support/process.hpp"
+
+namespace isoforge::test {
+namespace {
+
+using nlohmann::json;
+
+Outcome run_strategy(const std::string& arguments, const std::vector<std::string>& paths = {}) {
+    std::vector<std::string> words{"strategy"};
+    std::istringstream stream(arguments);
+    for (std::string word; stream >> word;) words.push_back(word);
+    words.insert(words.end(), paths.begin(), paths.end());
+    return run_isoforge(words);
+}
+
+std::string output_of(const std::string& arguments, const std::vector<std::string>& paths = {}) {
+    const Outcome outcome = run_strategy(arguments, paths);
+    INFO(arguments << ": " << outcome.err);
+    REQUIRE(outcome.status == 0);
+    return outcome.out;
+}
+
+std::string refusal(const Outcome& outcome) {
+    CHECK(outcome.status == 2);
+    CHECK(outcome.out.empty());
+    return outcome.err;
+}
+
+Outcome load(const std::string& text) {
+    const ScratchDirectory scratch;
+    write_file(scratch / "plan.json", text);
+    return run_strategy("--load", {scratch / "plan.json"});
+}
+
+const std::string sike = "--leaves 186 --mul 25.8 --iso 22.8 ";
+const std::string extended =
+    "--chain 3^7:3:2,5^4:5:3.5 --cores 3 --push 2 --sync 0.5 --ladder 40 --lanes 10,12 --iterations 2000 ";
+
+TEST_CASE("the cost stands beside the one-core optimum and the lower bound") {
+    const std::string text = output_of(sike + "--cores 2 --method PCP");
+    for (const char* figure : {"25942.2", "34256.4", "19526.1"}) CHECK_THAT(text, mentions(figure));
+    const json plan = json::parse(output_of(sike + "--cores 2 --method pcp --json"));
+    CHECK(plan["cost"] == 25942.2);
+    CHECK(plan["single_core"] == 34256.4);
+    CHECK(plan["lower_bound"] == 19526.1);
+    CHECK_THAT(output_of("--leaves 9 --mul 1 --iso 1 --cores 3"), mentions("the schedule is optimal"));
+}
+
+TEST_CASE("a saved schedule loads unchanged, and draws") {
+    const ScratchDirectory scratch;
+    json saved = json::parse(output_of(extended + "--json --save", {scratch / "plan.json"}));
+    CHECK(saved == json::parse(read_file(scratch / "plan.json")));
+    saved.erase("method");
+    CHECK(json::parse(output_of("--json --load", {scratch / "plan.json", "--svg", scratch / "plan.svg"})) ==
+          saved);
+    const std::string svg = read_file(scratch / "plan.svg");
+    for (const char* part : {"<svg", "core 2", "pushed point", "ladder", "</svg>"})
+        CHECK_THAT(svg, mentions(part));
+    CHECK_THAT(svg, !mentions("nan"));
+}
+
+TEST_CASE("a schedule of format 1 still loads, however an editor saved it") {
+    const std::string sample = read_file(source_path("tests/library/strategy/schedule-v1.json"));
+    std::string edited = "\xef\xbb\xbf\r\n";
+    for (const char c : json::parse(sample).dump(2)) edited += c == '\n' ? "\r\n" : std::string(1, c);
+    for (const std::string& text : {sample, edited})
+        CHECK_THAT(load(text).out, mentions("cost              39.57894737\n"));
+}
+
+TEST_CASE("a bad schedule is refused with its cause") {
+    const std::string head = R"({"leaves":2,"cores":1,"mul":3,"iso":2,)";
+    CHECK(load(head + R"("steps":[[["mul",0,1]],[["iso",1,0]]]})").status == 0);
+    const std::vector<std::pair<std::string, std::string>> cases{
+        {head + R"("steps":[[["iso",1,0]],[["mul",0,1]]]})", "step 1: iso (1, 0) needs kernel (0, 1)"},
+        {head + R"("steps":[[["mul",0,1]],[["add",1,0]]]})", "step 2: an operation must be"},
+        {head + R"("steps":[[["mul",0,1]],[["iso",4294967297,0]]]})", "step 2: a column must be"},
+        {head + R"("steps":[[["mul",0,1]],[["iso",1,0]]],"cost":4})", "the steps cost 5"},
+        {head + R"("steps":[[["mul",0,1]],[["iso",1,0]]],"placement":[[0]]})", "1 entries for 2 steps"},
+        {head + R"("steps":[],"version":2})", "format version 2"},
+        {head + R"("steps":[)", "not JSON"},
+        {R"({"leaves":2000000000,"cores":1,"mul":1,"iso":1,"steps":[]})", "at most 4096"},
+        {R"({"leaves":2,"mul":1,"iso":1,"steps":[]})", "\"cores\" is missing"},
+        {"[[1]]", "must be a JSON object"},
+    };
+    for (const auto& [text, cause] : cases) CHECK_THAT(refusal(load(text)), mentions(cause));
+}
+
+TEST_CASE("a canonical strategy prints as a C array") {
+    CHECK_THAT(output_of("--leaves 6 --mul 1 --iso 100 --c-array"),
+               mentions("strategy[5] = {\n    5, 4, 3, 2, 1,\n};"));
+    CHECK_THAT(refusal(run_strategy(sike + "--cores 4 --method quick --c-array")), mentions("canonical"));
+}
+
+TEST_CASE("bad arguments are refused with their cause") {
+    const std::vector<std::pair<std::string, std::string>> cases{
+        {sike + "--cores 0", "--cores"},
+        {"--leaves 4097 --mul 1 --iso 1", "4096"},
+        {"--leaves 9 --mul nan --iso 1", "--mul"},
+        {"--leaves 9 --mul 1 --iso 0", "--iso"},
+        {"--leaves 9 --mul 1e300 --iso 1", "multiplication"},
+        {"--leaves 9 --mul 1", "give either"},
+        {sike + "--sync -1", "--sync"},
+        {sike + "--lanes 2,1", "never fall"},
+        {sike + "--ladder 9 --method rl", "no ladder"},
+        {sike + "--svg /", "cannot write"},
+        {sike + "--load plan.json", "--load"},
+        {"--load /", "cannot read"},
+        {"--chain 3^5:1", "DEGREE^COUNT:MUL:ISO"},
+        {"--chain 3^4000:1:1,5^100:2:2", "at most 4096"},
+    };
+    for (const auto& [arguments, cause] : cases)
+        CHECK_THAT(refusal(run_strategy(arguments)), mentions(cause));
+}
+
+TEST_CASE("a file past the limits of size or nesting is refused") {
+    const ScratchDirectory directory;
+    write_file(directory / "deep.json", std::string(1'000'000, '['));
+    CHECK_THAT(refusal(run_strategy("--load", {directory / "deep.json"})), mentions("32 levels"));
+    CHECK_THAT(refusal(run_strategy("--load /dev/zero")), mentions("16 MiB"));
+
+    CHECK_THAT(refusal(run_strategy("--leaves 1000 --push 1000 --mul 1 --iso 1 --method optimal --json")),
+               mentions("could not be loaded again"));
+
+    // Brackets in a string do not count.
+    json plan = json::parse(read_file(source_path("tests/library/strategy/schedule-v1.json")));
+    plan["remark"] = '"' + std::string(100, '[');
+    write_file(directory / "remark.json", plan.dump());
+    output_of("--load", {directory / "remark.json"});
+}
+
+TEST_CASE("every method's schedule passes the independent checker", "[shared]") {
+    const std::string checker = shared_path("tools/check-schedule");
+    for (const std::string method : {"optimal", "pcp", "ccp", "pcs", "ilp", "ga", "rl", "quick", "best"}) {
+        if (method == "ilp" && !strategy::has_solver()) continue;
+        for (const std::string problem :
+             {"--leaves 1 --mul 1 --iso 1 --cores 2", "--leaves 5 --mul 1 --iso 2.5 --cores 2",
+              "--leaves 40 --mul 27.8 --iso 17 --cores 3"}) {
+            const std::string plan =
+                output_of(std::string(problem).append(" --iterations 5 --json --method ") + method);
+            const Outcome verdict = Process({checker}, plan).wait();
+            INFO(problem << ' ' << method << ": " << verdict.err);
+            CHECK(verdict.status == 0);
+        }
+    }
+}
+
+}  // namespace
+}  // namespace isoforge::test

@@ -3,6 +3,18 @@
 #include "cuda/runtime/error.hpp"
 
 namespace isoforge::gpu {
+namespace {
+
+std::string uuid_text(const cudaUUID_t& uuid) {
+    std::string text = "GPU";
+    for (int i = 0; i < 16; ++i) {
+        if (i == 0 || (i >= 4 && i <= 10 && i % 2 == 0)) text += '-';
+        for (const int shift : {4, 0}) text += "0123456789abcdef"[uuid.bytes[i] >> shift & 15];
+    }
+    return text;
+}
+
+}  // namespace
 
 Inventory visible_devices() {
     int count = 0;
@@ -15,7 +27,8 @@ Inventory visible_devices() {
         cudaDeviceProp device{};
         ISOFORGE_CUDA_CHECK(cudaGetDeviceProperties(&device, ordinal));
         inventory.devices.push_back({ordinal, device.name, 10 * device.major + device.minor,
-                                     device.multiProcessorCount, device.totalGlobalMem});
+                                     device.multiProcessorCount, device.totalGlobalMem,
+                                     uuid_text(device.uuid)});
     }
     return inventory;
 }

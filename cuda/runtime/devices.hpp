@@ -12,6 +12,7 @@ struct DeviceInfo {
     int capability = 0;  // 90 for sm_90
     int multiprocessors = 0;
     std::size_t memory_bytes = 0;
+    std::string uuid;  // as nvidia-smi prints it; the same in every process, unlike the ordinal
 
     // The PTX simulator of the tests, whose times mean nothing.
     bool simulated() const { return name.find("cudasim") != std::string::npos; }

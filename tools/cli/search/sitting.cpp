@@ -9,23 +9,8 @@
 #include "host/finder/campaign/cluster/launcher.hpp"
 #include "tools/cli/support/signals.hpp"
 
-#ifdef ISOFORGE_HAS_CUDA
-#include "cuda/runtime/error.hpp"
-#endif
-
 namespace isoforge::cli {
 namespace {
-
-// Ranks that are shown different GPUs may each know theirs as number 0.
-std::string uuid_of([[maybe_unused]] const gpu::DeviceInfo& device) {
-#ifdef ISOFORGE_HAS_CUDA
-    cudaDeviceProp properties{};
-    ISOFORGE_CUDA_CHECK(cudaGetDeviceProperties(&properties, device.ordinal));
-    return {properties.uuid.bytes, sizeof properties.uuid.bytes};
-#else
-    return {};
-#endif
-}
 
 struct Hardware {
     std::vector<gpu::DeviceInfo> gpus;
@@ -35,7 +20,7 @@ struct Hardware {
 // A rank that is left without a GPU takes the CPU, or under --backend cuda shares one.
 Hardware share_of(const Hardware& all, Backend backend, campaign::Transport& transport) {
     std::vector<std::string> names(all.gpus.size());
-    std::ranges::transform(all.gpus, names.begin(), uuid_of);
+    std::ranges::transform(all.gpus, names.begin(), &gpu::DeviceInfo::uuid);
     const campaign::Allotment allotment = campaign::share_node(transport, names);
     Hardware own{{}, std::clamp<unsigned>(allotment.cores, 1, all.threads)};
     for (const std::size_t index : allotment.gpus) own.gpus.push_back(all.gpus[index]);

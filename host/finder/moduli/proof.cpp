@@ -13,19 +13,19 @@ namespace {
 using Primes = std::span<const std::uint64_t>;
 
 // V_k mod n, for the sequence with this V_1. The sequences compose: V_(jk) is V_k of V_j.
-Integer lucas(const Integer& first, const Integer& k, const Integer& n) {
+Integer lucas(const Integer& first, const Integer& k, const Integer& n, const std::atomic<bool>& stop) {
     Integer low = 2;
     Integer high = first;
     Integer middle;
     const unsigned doublings = mpz_scan1(k.get_mpz_t(), 0);
-    for (unsigned bit = bit_length(k); bit-- > doublings;) {
+    for (unsigned bit = bit_length(k); bit-- > doublings && !stop;) {
         middle = (low * high - first) % n;
         const bool is_set = mpz_tstbit(k.get_mpz_t(), bit) != 0;
         Integer& doubled = is_set ? high : low;
         doubled = (doubled * doubled - 2) % n;
         (is_set ? low : high).swap(middle);
     }
-    for (unsigned i = 0; i < doublings; ++i) low = (low * low - 2) % n;
+    for (unsigned i = 0; i < doublings && !stop; ++i) low = (low * low - 2) % n;
     return low;
 }
 
@@ -38,27 +38,27 @@ Integer product(Primes primes) {
 enum class Order { full, too_low, not_a_divisor };
 
 // `v` is V at (n + 1) over the product of these primes. Halving the list shares the ladders between them.
-Order check_order(const Integer& v, Primes primes, const Integer& n) {
+Order check_order(const Integer& v, Primes primes, const Integer& n, const std::atomic<bool>& stop) {
     if (primes.size() == 1) {
-        if ((lucas(v, primes[0], n) - 2) % n != 0) return Order::not_a_divisor;
+        if ((lucas(v, primes[0], n, stop) - 2) % n != 0) return Order::not_a_divisor;
         return gcd(v - 2, n) == 1 ? Order::full : Order::too_low;
     }
     const Primes left = primes.first(primes.size() / 2);
     const Primes right = primes.subspan(left.size());
-    const Order order = check_order(lucas(v, product(right), n), left, n);
-    return order == Order::full ? check_order(lucas(v, product(left), n), right, n) : order;
+    const Order order = check_order(lucas(v, product(right), n, stop), left, n, stop);
+    return order == Order::full ? check_order(lucas(v, product(left), n, stop), right, n, stop) : order;
 }
 
-Order order_of(const Certificate& certificate) {
+Order order_of(const Certificate& certificate, const std::atomic<bool>& stop = false) {
     const auto& [n, primes, parameter] = certificate;
-    return check_order(lucas(parameter, (n + 1) / product(primes), n), primes, n);
+    return check_order(lucas(parameter, (n + 1) / product(primes), n, stop), primes, n, stop);
 }
 
 bool is_enough(const Integer& factored, const Integer& n) { return (factored - 1) * (factored - 1) > n; }
 
 }  // namespace
 
-Proof prove(const Integer& n, const Factors& successor) {
+Proof prove(const Integer& n, const Factors& successor, const std::atomic<bool>& stop) {
     // The largest prime powers need the fewest conditions on P.
     std::vector<PrimePower> powers = successor.powers;
     std::ranges::sort(powers, std::greater(), [](PrimePower q) { return q.exponent * std::log2(q.prime); });
@@ -80,7 +80,8 @@ Proof prove(const Integer& n, const Factors& successor) {
             mpz_ui_kronecker(parameter + 2, n.get_mpz_t()) != -1)
             continue;
         certificate.lucas_parameter = parameter;
-        const Order order = order_of(certificate);
+        const Order order = order_of(certificate, stop);
+        if (stop) break;
         if (order == Order::full) return {Primality::proved, std::move(certificate)};
         if (order == Order::not_a_divisor) return {Primality::composite, {}};
     }

@@ -3,6 +3,7 @@
 // then every prime factor of N is 1 or -1 mod F. So N is prime once (F - 1)^2 > N.
 #pragma once
 
+#include <atomic>
 #include <optional>
 #include <string>
 #include <vector>
@@ -24,8 +25,9 @@ struct Proof {
     std::optional<Certificate> certificate;  // if proved
 };
 
-// For an odd n > 1 that has passed Baillie-PSW, and what is known of the factors of n + 1.
-Proof prove(const Integer& n, const Factors& successor);
+// For an odd n > 1 that has passed Baillie-PSW, and what is known of the factors of n + 1. A proof of
+// 16,384 bits takes many seconds; once `stop` is raised, it ends at once with n left probable.
+Proof prove(const Integer& n, const Factors& successor, const std::atomic<bool>& stop = false);
 
 // Why the certificate does not prove its number prime, or nothing if it does.
 std::optional<std::string> find_flaw(const Certificate& certificate);

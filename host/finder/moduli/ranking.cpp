@@ -29,7 +29,7 @@ std::size_t least_products(const Integer& m, Range range, unsigned word_bits) {
 
 }  // namespace
 
-void Ranking::add(const Factors& odd_part) {
+void Ranking::add(const Factors& odd_part, const std::atomic<bool>& stop) {
     const Integer m = odd_part.value();
     const unsigned bits = bit_length(m);
     const Range range =
@@ -40,7 +40,8 @@ void Ranking::add(const Factors& odd_part) {
         return;
     }
     Integer p;
-    for (unsigned x = std::max(range.least, 1U); x <= range.most && x + bits <= max_modulus_bits; ++x) {
+    for (unsigned x = std::max(range.least, 1U); x <= range.most && x + bits <= max_modulus_bits && !stop;
+         ++x) {
         if (filters_.aligned && x % filters_.word_bits != 0) continue;
         p = (m << x) - 1;
         if (p == 1) continue;
@@ -67,10 +68,13 @@ void Ranking::admit(Shape prime) {
     if (best_.size() > places_) best_.erase(std::prev(best_.end()));
 }
 
-std::vector<Shape> Ranking::proved(unsigned threads) const {
+std::vector<Shape> Ranking::proved(unsigned threads, const std::atomic<bool>& stop) const {
     std::vector<Shape> primes(best_.begin(), best_.end());
 #pragma omp parallel for schedule(dynamic) num_threads(threads)
-    for (Shape& prime : primes) prime.primality = prove(prime.p(), prime.successor()).primality;
+    for (Shape& prime : primes) {
+        if (prime.primality != Primality::proved)
+            prime.primality = prove(prime.p(), prime.successor(), stop).primality;
+    }
     std::erase_if(primes, [](const Shape& shape) { return shape.primality == Primality::composite; });
     return primes;
 }

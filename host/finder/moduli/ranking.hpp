@@ -31,13 +31,14 @@ public:
     Ranking(const Filters& filters, std::size_t places) : filters_(filters), places_(places) {}
 
     // Tries each x that the filters allow. It tests 2^x * m - 1 for primality only if that could win a place.
-    void add(const Factors& odd_part);
+    // Once `stop` is raised, it skips the other x.
+    void add(const Factors& odd_part, const std::atomic<bool>& stop = false);
 
     // Takes a probable prime, whatever the filters say. Of equal primes, the one with the least values stays.
     void admit(Shape prime);
 
-    // Best first, each proved if its p + 1 factors far enough.
-    std::vector<Shape> proved(unsigned threads) const;
+    // Best first, each proved if its p + 1 factors far enough and `stop` leaves the time.
+    std::vector<Shape> proved(unsigned threads, const std::atomic<bool>& stop = false) const;
 
 private:
     bool would_admit(std::size_t products, double isogeny_cost) const;

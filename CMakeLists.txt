@@ -5,6 +5,7 @@ option(ISOFORGE_CUDA "Build the CUDA back end if nvcc is there" ON)
 option(ISOFORGE_PROGRAMS "Build isoforge and isoforge-bench, which need GMP" ON)
 option(ISOFORGE_PYTHON "Build the Python package, which needs GMP and nanobind" OFF)
 option(ISOFORGE_TESTS "Build the tests" OFF)
+option(ISOFORGE_CHECKED "Assert invariants, and show scratch to AddressSanitizer; slow, and not constant-time" OFF)
 option(ISOFORGE_WERROR "Treat compiler warnings as errors" OFF)
 
 list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)

@@ -63,9 +63,9 @@ private:
         const auto [entry, is_new] = seconds_.try_emplace({kind, like.degree(), scale});
         if (!is_new) return entry->second;
         core::Link link(f_, like.degree(), false);
-        core::Slots memory(2, link.scratch_limbs());
+        core::Slots memory(2, core::Scratch::room_for(link.scratch_limbs()));
         Limb* const p = memory[0];
-        const core::Scratch scratch = memory.scratch(1);
+        const core::Scratch scratch(memory.run(1, 1));
         const auto task = [&] {
             if (kind == Task::multiply) link.multiply(p, p, p, scale, scratch);
             if (kind == Task::evaluate) link.evaluate(p, p, scratch);

@@ -22,6 +22,9 @@ target_include_directories(isoforge_options INTERFACE ${PROJECT_SOURCE_DIR} ${PR
 target_compile_options(isoforge_options INTERFACE
   "$<$<COMPILE_LANGUAGE:C,CXX>:-Wall;-Wextra;-Wshadow>"
   "$<$<COMPILE_LANGUAGE:CUDA>:--expt-relaxed-constexpr;-Xcompiler=-Wall,-Wextra>")
+if(ISOFORGE_CHECKED)
+  target_compile_definitions(isoforge_options INTERFACE ISOFORGE_CHECKED)
+endif()
 if(ISOFORGE_WERROR)
   target_compile_options(isoforge_options INTERFACE
     "$<$<COMPILE_LANGUAGE:C,CXX>:-Werror>"

@@ -31,8 +31,8 @@ Stages run_stages(core::Isogeny& isogeny, const Field& field, std::vector<Limb>&
             measure([&] { isogeny.evaluate(at(inputs + 1), at(2), 2); }) / 2};
 }
 
-// A field of the given modulus that does no arithmetic, and a team that only keeps its books.
-class Counter final : public Field, public core::Team::Simulator {
+// A field of the given modulus that does no arithmetic, and threads that only keep time.
+class Counter final : public Field, public core::Dispatcher {
 public:
     explicit Counter(const Field& like) : Field(like.modulus(), 1, 1, 1) {
         constexpr auto free = [](const Field&, Limb*, const Limb*, const Limb*) {};
@@ -53,12 +53,17 @@ public:
         return clock_;
     }
 
-    void begin_round(unsigned threads) override { finish_times_.assign(threads, clock_); }
-    void end_task() override {
-        *std::ranges::min_element(finish_times_) = clock_;
-        clock_ = std::ranges::min(finish_times_);
+    // Each task starts when the first of the threads is free.
+    void for_each_index(std::size_t count, unsigned threads, core::IndexBody body) override {
+        std::vector<double> free_at(threads, clock_);
+        for (std::size_t index = 0; index < count; ++index) {
+            double& earliest = *std::ranges::min_element(free_at);
+            clock_ = earliest;
+            body(index, 0);
+            earliest = clock_;
+        }
+        clock_ = std::ranges::max(free_at);
     }
-    void end_round() override { clock_ = std::ranges::max(finish_times_); }
 
     void halve(Limb* /*r*/, const Limb* /*a*/) const override {}
     [[nodiscard]] core::Mask is_zero(const Limb* /*a*/) const override { return 0; }
@@ -73,7 +78,6 @@ private:
     static void count_half(const Field& f) { static_cast<const Counter&>(f).clock_ += 0.5; }
 
     mutable double clock_ = 0;
-    std::vector<double> finish_times_;
 };
 
 }  // namespace

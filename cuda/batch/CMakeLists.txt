@@ -23,7 +23,7 @@ add_library(isoforge_cuda_static STATIC $<TARGET_OBJECTS:isoforge_cuda_objects>)
 target_link_libraries(isoforge_cuda_static PUBLIC isoforge_static ${needs})
 target_link_libraries(isoforge_internals INTERFACE isoforge_cuda_static)
 
-add_library(isoforge_cuda SHARED $<TARGET_OBJECTS:isoforge_cuda_objects>)
+add_library(isoforge_cuda SHARED $<TARGET_OBJECTS:isoforge_cuda_objects> $<TARGET_OBJECTS:isoforge_parallel>)
 add_library(isoforge::cuda ALIAS isoforge_cuda)
 target_link_libraries(isoforge_cuda PUBLIC isoforge_shared PRIVATE ${needs})
 target_link_options(isoforge_cuda PRIVATE LINKER:--version-script=${PROJECT_SOURCE_DIR}/host/library/exports.map)

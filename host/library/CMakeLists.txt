@@ -27,11 +27,11 @@ function(isoforge_add_layer name)
   add_library(isoforge_${name} OBJECT ${ARGN})
   set_target_properties(isoforge_${name} PROPERTIES
     POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
-  target_link_libraries(isoforge_${name} PRIVATE isoforge_options $<TARGET_NAME_IF_EXISTS:OpenMP::OpenMP_CXX>)
+  target_link_libraries(isoforge_${name} PRIVATE isoforge_options)
   target_sources(isoforge_shared PRIVATE $<TARGET_OBJECTS:isoforge_${name}>)
   target_sources(isoforge_static PRIVATE $<TARGET_OBJECTS:isoforge_${name}>)
 endfunction()
 
-foreach(layer IN ITEMS integer field batch poly curve isogeny strategy chain push protocols)
+foreach(layer IN ITEMS integer parallel strategy field batch poly curve isogeny chain push protocols)
   add_subdirectory(${layer})
 endforeach()

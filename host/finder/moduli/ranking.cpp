@@ -4,6 +4,7 @@
 
 #include "host/finder/moduli/isogeny_cost.hpp"
 #include "host/library/field/reduction_plan.hpp"
+#include "host/library/parallel/loops.hpp"
 #include "host/toolkit/number/primes.hpp"
 
 namespace isoforge::moduli {
@@ -70,11 +71,11 @@ void Ranking::admit(Shape prime) {
 
 std::vector<Shape> Ranking::proved(unsigned threads, const std::atomic<bool>& stop) const {
     std::vector<Shape> primes(best_.begin(), best_.end());
-#pragma omp parallel for schedule(dynamic) num_threads(threads)
-    for (Shape& prime : primes) {
+    core::for_each_index(primes.size(), threads, [&](std::size_t i, unsigned /*thread*/) {
+        Shape& prime = primes[i];
         if (prime.primality != Primality::proved)
             prime.primality = prove(prime.p(), prime.successor(), stop).primality;
-    }
+    });
     std::erase_if(primes, [](const Shape& shape) { return shape.primality == Primality::composite; });
     return primes;
 }
@@ -85,10 +86,10 @@ std::vector<Shape> best_moduli(const OddParts& odd_parts, const Filters& filters
 
     // In a scattered order the ranking fills with good primes early, however the list is sorted.
     constexpr std::size_t scatter = 2'147'483'647;  // prime, so coprime to any shorter length
-#pragma omp parallel for schedule(dynamic, 16) num_threads(threads)
-    for (std::size_t i = 0; i < odd_parts.size; ++i) {
-        if (!stop) ranking.add(odd_parts.at(i * scatter % odd_parts.size));
-    }
+    const auto add = [&](std::size_t i, unsigned /*thread*/) {
+        ranking.add(odd_parts.at(i * scatter % odd_parts.size));
+    };
+    core::for_each_index(odd_parts.size, threads, add, stop);
     return ranking.proved(threads);
 }
 

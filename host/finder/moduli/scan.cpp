@@ -3,11 +3,12 @@
 #include <omp.h>
 
 #include <algorithm>
-#include <exception>
+#include <mutex>
 #include <random>
 #include <utility>
 
 #include "host/library/field/reduction_plan.hpp"
+#include "host/library/parallel/loops.hpp"
 #include "host/toolkit/number/input_error.hpp"
 #include "host/toolkit/number/primes.hpp"
 
@@ -82,25 +83,18 @@ double Scan::predict_seconds(unsigned threads) const {
 std::uint64_t Scan::run(Ranking& ranking, unsigned threads, const std::atomic<bool>& stop,
                         const std::function<void(std::uint64_t)>& on_progress) const {
     const std::uint64_t chunk = std::clamp<std::uint64_t>(candidates_ / (64 * threads), 1, 256);
-    std::atomic<std::uint64_t> next = 0;
     std::uint64_t tried = 0;
-    std::exception_ptr failure;
-#pragma omp parallel num_threads(threads)
-    try {
-        for (std::uint64_t first = 0; !stop && (first = next.fetch_add(chunk)) < candidates_;) {
-            std::uint64_t index = first;
-            for (; index < std::min(first + chunk, candidates_) && !stop; ++index) {
-                if (auto prime = prime_at(index)) ranking.admit(std::move(*prime));
-            }
-#pragma omp critical
-            on_progress(tried += index - first);
+    std::mutex reporting;
+    const auto try_chunk = [&](std::size_t number, unsigned /*thread*/) {
+        const std::uint64_t first = number * chunk;
+        std::uint64_t index = first;
+        for (; index < std::min(first + chunk, candidates_) && !stop; ++index) {
+            if (auto prime = prime_at(index)) ranking.admit(std::move(*prime));
         }
-    } catch (...) {
-        next = candidates_;
-#pragma omp critical
-        failure = std::current_exception();
-    }
-    if (failure) std::rethrow_exception(failure);
+        const std::scoped_lock lock(reporting);
+        on_progress(tried += index - first);
+    };
+    core::for_each_index((candidates_ + chunk - 1) / chunk, threads, try_chunk, stop);
     return tried;
 }
 

@@ -6,10 +6,13 @@
 #include "host/finder/search/count.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <bit>
 #include <cmath>
 #include <numeric>
 #include <optional>
+
+#include "host/library/parallel/loops.hpp"
 
 namespace isoforge::search {
 namespace {
@@ -89,12 +92,12 @@ public:
         std::uint64_t count = 0;
         const std::vector<Call> calls =
             first_calls({logs_.size(), bits * one_bit - least_, space_.required}, count, bits);
-#pragma omp parallel for schedule(dynamic) num_threads(threads) reduction(+ : count)
-        for (const Call& call : calls) {
-            Exponents exponents = call.exponents;
-            count += below(call.primes, call.bound, exponents, bits);
-        }
-        return count;
+        std::atomic<std::uint64_t> total = count;
+        core::for_each_index(calls.size(), threads, [&](std::size_t i, unsigned /*thread*/) {
+            Exponents exponents = calls[i].exponents;
+            total += below(calls[i].primes, calls[i].bound, exponents, bits);
+        });
+        return total;
     }
 
 private:

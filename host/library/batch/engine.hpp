@@ -15,6 +15,7 @@
 #include "host/library/batch/step.hpp"
 #include "host/library/field/field.hpp"
 #include "host/library/field/reduction_plan.hpp"
+#include "host/library/parallel/loops.hpp"
 
 struct isoforge_device {};
 
@@ -95,20 +96,6 @@ inline std::vector<Limb> power_of_two(const Field& field, std::size_t exponent) 
     std::vector<Limb> residue(base.residue_limbs());
     base.to_residues(residue.data(), power.data());
     return residue;
-}
-
-// Calls body(first, count) on an equal share of [0, total) in each thread. A share is at least `grain`.
-template <class Body>
-void share_out(std::size_t total, std::size_t grain, unsigned threads, const Body& body) {
-    const std::size_t shares = std::min<std::size_t>(threads, total / grain);
-    if (shares <= 1) return body(std::size_t{0}, total);
-#ifdef _OPENMP
-#pragma omp parallel for num_threads(threads) schedule(static)
-#endif
-    for (std::size_t share = 0; share < shares; ++share) {
-        const std::size_t first = total * share / shares;
-        body(first, total * (share + 1) / shares - first);
-    }
 }
 
 }  // namespace isoforge::core

@@ -2,9 +2,9 @@
 
 #include <vector>
 
-#include "host/library/chain/slots.hpp"
 #include "host/library/curve/curve.hpp"
-#include "host/library/poly/team.hpp"
+#include "host/library/integer/slots.hpp"
+#include "host/library/parallel/loops.hpp"
 
 struct isoforge_basis {};
 

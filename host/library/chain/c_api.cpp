@@ -29,7 +29,7 @@ int bounded(std::uint32_t n) { return static_cast<int>(std::min<std::uint32_t>(n
 strategy::Plan read_schedule(const isoforge_schedule& given) {
     if (given.count > 0) require_pointers(given.entries);
     if (given.leaves > ISOFORGE_MAX_CHAIN_STEPS) throw Error(ISOFORGE_WRONG_SCHEDULE);
-    strategy::Plan plan{.problem = {.chain = std::vector<strategy::Link>(given.leaves),
+    strategy::Plan plan{.problem = {.chain = std::vector<strategy::LinkCost>(given.leaves),
                                     .cores = bounded(given.cores),
                                     .pushed = bounded(given.pushed),
                                     .ladder = given.ladder_row > 0 ? 1.0 : 0.0},
@@ -37,7 +37,7 @@ strategy::Plan read_schedule(const isoforge_schedule& given) {
     for (std::size_t i = 0; given.degrees != nullptr && i < given.leaves; ++i) {
         plan.problem.chain[i].degree = given.degrees[i];
     }
-    std::vector<strategy::Step>& steps = plan.schedule.steps;
+    std::vector<strategy::TimeStep>& steps = plan.schedule.steps;
     for (const auto [round, core, kind, column, row] : std::span(given.entries, given.count)) {
         if (round == steps.size()) steps.emplace_back();
         if (std::size_t{round} + 1 != steps.size() || kind > ISOFORGE_ENTRY_PUSH) {
@@ -46,7 +46,7 @@ strategy::Plan read_schedule(const isoforge_schedule& given) {
         steps.back().push_back(
             {static_cast<strategy::Kind>(kind), bounded(column), bounded(row), bounded(core)});
     }
-    for (const strategy::Step& step : steps) {
+    for (const strategy::TimeStep& step : steps) {
         strategy::for_each_core(step, [&](auto share) {
             plan.problem.lanes.resize(std::max(plan.problem.lanes.size(), share.size()), 1.0);
         });

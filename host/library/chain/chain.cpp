@@ -4,6 +4,8 @@
 #include <set>
 #include <utility>
 
+#include "host/library/parallel/team.hpp"
+
 namespace isoforge::core {
 namespace {
 
@@ -44,7 +46,7 @@ Chain::Chain(const Field& field, std::span<const PrimePower> degree, const Chain
     choose_lanes(options);
     std::size_t limbs = lanes_ ? lanes_->scratch_limbs() : 0;
     for (const Link& link : links_) limbs = std::max(limbs, link.scratch_limbs());
-    scratch_ = Slots(std::max(executor_.threads(), threads_for_points_), limbs);
+    scratch_ = ScratchMemory(limbs, std::max(executor_.threads(), threads_for_points_));
     if (start_ == Start::fixed_basis && plan().schedule.ladder_row > 0) prepare_short_ladder();
 }
 
@@ -154,7 +156,8 @@ void Chain::evaluate(Limb* images, const Limb* points, std::size_t count) {
     };
     if (threads_in_a_link_ > 1) return push(images, points, count, scratch_.scratch(0));
     const std::size_t block = std::min(lanes_ ? lanes_->block() : 16, (count - 1) / threads_for_points_ + 1);
-    const Team team(threads_for_points_, scratch_.scratch(0, threads_for_points_));
+    const Scratch all = scratch_.scratch_for_team(threads_for_points_);
+    const Team team(threads_for_points_, all);
     team.share((count - 1) / block + 1, [&](std::size_t index, Scratch scratch) {
         const std::size_t filled = std::min(block, count - index * block);
         const std::size_t at = index * block * point_limbs(f_);

@@ -62,7 +62,7 @@ private:
     Slots points_;
     Slots curves_;
     Slots ladder_state_;
-    Slots scratch_;  // by thread
+    ScratchMemory scratch_;  // by thread
     const std::uint8_t* scalar_ = nullptr;
 };
 

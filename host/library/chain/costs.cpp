@@ -67,9 +67,9 @@ double time_of(const std::function<void()>& work) {
     return std::max(least, 1e-9);
 }
 
-strategy::Link measure_step(const Field& f, const Link& link) {
+strategy::LinkCost measure_step(const Field& f, const Link& link) {
     Slots points(2, point_limbs(f));
-    Slots memory(1, link.scratch_limbs());
+    ScratchMemory memory(link.scratch_limbs());
     return {time_of([&] {
                 link.multiply(points[0], points[0], points[1], Scale::projective, memory.scratch(0));
             }),
@@ -95,7 +95,7 @@ double measure_ladder(const Basis& basis) {
 
 LaneCosts measure_lanes(const Field& f, const LaneEvaluator& lanes, const Link& link) {
     Slots points(lanes.width(), point_limbs(f));
-    Slots memory(1, std::max(link.scratch_limbs(), lanes.scratch_limbs()));
+    ScratchMemory memory(std::max(link.scratch_limbs(), lanes.scratch_limbs()));
     const Scratch scratch = memory.scratch(0);
     std::vector<LaneEvaluator::Evaluation> tile(lanes.width());
     for (std::size_t i = 0; i < lanes.width(); ++i) tile[i] = {points[i], points[i], &link};

@@ -13,7 +13,7 @@ namespace isoforge::core {
 
 // In seconds, if they were measured.
 struct ChainCosts {
-    std::map<std::uint32_t, strategy::Link> steps;  // by degree
+    std::map<std::uint32_t, strategy::LinkCost> steps;  // by degree
     double sync = 0;
     double ladder = 0;
     std::vector<double> lanes{1.0};  // as in a Problem
@@ -22,7 +22,7 @@ struct ChainCosts {
 // The least time of `work` in seconds, from a few short runs or from a single long one.
 double time_of(const std::function<void()>& work);
 
-strategy::Link measure_step(const Field& f, const Link& link);
+strategy::LinkCost measure_step(const Field& f, const Link& link);
 // Handing a point to another core.
 double measure_sync(const Field& f);
 double measure_ladder(const Basis& basis);

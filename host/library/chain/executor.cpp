@@ -3,9 +3,7 @@
 #include <chrono>
 #include <thread>
 
-#ifdef _OPENMP
-#include <omp.h>
-#endif
+#include "host/library/parallel/loops.hpp"
 
 namespace isoforge::core {
 namespace {
@@ -58,14 +56,7 @@ Executor::Executor(Program program, unsigned most_threads)
 
 void Executor::run(Worker& worker) {
     for (Progress& progress : progress_) progress.task.store(Task::nothing, std::memory_order_relaxed);
-#ifdef _OPENMP
-    if (threads_ > 1) {
-#pragma omp parallel num_threads(threads_)
-        run_share(worker, omp_get_thread_num(), omp_get_num_threads());
-        return;
-    }
-#endif
-    run_share(worker, 0, 1);
+    on_threads(threads_, [&](unsigned thread, unsigned granted) { run_share(worker, thread, granted); });
 }
 
 void Executor::run_share(Worker& worker, unsigned thread, unsigned threads) {

@@ -3,8 +3,8 @@
 #include <memory>
 
 #include "host/library/chain/formulas.hpp"
-#include "host/library/chain/slots.hpp"
 #include "host/library/curve/curve.hpp"
+#include "host/library/integer/slots.hpp"
 #include "host/library/isogeny/isogeny.hpp"
 
 namespace isoforge::core {

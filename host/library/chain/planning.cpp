@@ -38,7 +38,7 @@ std::string describe(std::span<const std::uint32_t> degrees) {
 // The order of the steps under a plan. A schedule is valid for every order, so a 2 may move to the end.
 std::vector<std::uint32_t> order_under(const Plan& plan, const std::vector<std::uint32_t>& degrees) {
     std::vector<std::uint32_t> stated(plan.problem.chain.size());
-    std::ranges::transform(plan.problem.chain, stated.begin(), &strategy::Link::degree);
+    std::ranges::transform(plan.problem.chain, stated.begin(), &strategy::LinkCost::degree);
     const auto refuse = [&](const std::string& theirs) {
         return Error(ISOFORGE_WRONG_SCHEDULE,
                      "the schedule is for another chain: it has " + theirs + ", and this degree has the " +

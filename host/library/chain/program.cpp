@@ -32,7 +32,7 @@ public:
     // Counts the readers of each value, and makes a curve affine where its multiplications repay that.
     void survey(const Field& f) {
         std::vector<int> savings(leaves_ + 1);
-        for (const strategy::Step& step : plan_.schedule.steps) {
+        for (const strategy::TimeStep& step : plan_.schedule.steps) {
             for (const Operation& operation : step) {
                 ++operand(operation).readers;
                 const std::uint32_t degree = links_[link_of(operation)].degree();
@@ -60,7 +60,7 @@ public:
         if (row == leaves_ - 1) add_kernel(0, 0);
     }
 
-    void run(const strategy::Step& step) {
+    void run(const strategy::TimeStep& step) {
         strategy::for_each_core(step, [this](std::span<const Operation> share) { run_share(share); });
         for (const Operation& operation : step) {
             if (operation.kind != Kind::push && operation.column + operation.row == leaves_ - 1) {
@@ -171,7 +171,7 @@ Program compile(const Field& f, const strategy::Plan& plan, std::span<const Link
     Compiler compiler(plan, links);
     compiler.survey(f);
     compiler.begin(start, scalar_bits);
-    for (const strategy::Step& step : plan.schedule.steps) compiler.run(step);
+    for (const strategy::TimeStep& step : plan.schedule.steps) compiler.run(step);
     return std::move(compiler).finish();
 }
 

@@ -90,7 +90,7 @@ void Field::set_kernels(const Kernels& kernels, bool is_generated) {
     is_generated_ = is_generated;
 }
 
-void Field::set_one() {
+void Field::compute_one() {
     std::vector<Limb> residues(residue_limbs());
     residues.at(0) = 1;
     from_residues(one_.data(), residues.data());

@@ -9,6 +9,7 @@
 #include <span>
 #include <vector>
 
+#include "host/library/integer/check.hpp"
 #include "host/library/integer/limbs.hpp"
 
 // The C handle is the empty base of the field, so that a call through the C interface is one jump.
@@ -51,6 +52,10 @@ struct Kernels {
 // exactly one of the inputs of its own kind, unless its comment says otherwise.
 class Field : public isoforge_field {
 public:
+    // For the formulas, to which a field is one Arithmetic among others.
+    using Word = Limb;
+    using Condition = Mask;
+
     Field(const Field&) = delete;
     Field& operator=(const Field&) = delete;
     virtual ~Field() = default;
@@ -69,18 +74,35 @@ public:
     [[nodiscard]] const Limb* one() const { return one_.data(); }
     void copy(Limb* r, const Limb* a) const { std::copy_n(a, limbs_, r); }
     void set_zero(Limb* r) const { std::fill_n(r, limbs_, 0); }
+    void set_one(Limb* r) const { copy(r, one()); }
     void set_small(Limb* r, std::uint32_t value) const { mul_small(r, one(), value); }
 
-    void add(Limb* r, const Limb* a, const Limb* b) const { kernels_.add(*this, r, a, b); }
-    void sub(Limb* r, const Limb* a, const Limb* b) const { kernels_.sub(*this, r, a, b); }
+    void add(Limb* r, const Limb* a, const Limb* b) const {
+        check(r, a, b);
+        kernels_.add(*this, r, a, b);
+    }
+    void sub(Limb* r, const Limb* a, const Limb* b) const {
+        check(r, a, b);
+        kernels_.sub(*this, r, a, b);
+    }
     // a + b and a - b in one call. Either output may be either input.
     void add_sub(Limb* sum, Limb* difference, const Limb* a, const Limb* b) const {
+        check(sum, a, b);
+        check(difference, a, b);
+        ISOFORGE_CHECK(are_disjoint(sum, limbs_, difference, limbs_));
         kernels_.add_sub(*this, sum, difference, a, b);
     }
     void negate(Limb* r, const Limb* a) const { sub(r, zero(), a); }
-    void mul(Limb* r, const Limb* a, const Limb* b) const { kernels_.mul(*this, r, a, b); }
-    void sqr(Limb* r, const Limb* a) const { kernels_.sqr(*this, r, a); }
+    void mul(Limb* r, const Limb* a, const Limb* b) const {
+        check(r, a, b);
+        kernels_.mul(*this, r, a, b);
+    }
+    void sqr(Limb* r, const Limb* a) const {
+        check(r, a, a);
+        kernels_.sqr(*this, r, a);
+    }
     void mul_small(Limb* r, const Limb* a, std::uint32_t factor) const {
+        check(r, a, a);
         kernels_.mul_small(*this, r, a, factor);
     }
     virtual void halve(Limb* r, const Limb* a) const = 0;
@@ -91,14 +113,25 @@ public:
     static constexpr std::size_t wide_capacity = ISOFORGE_WIDE_CAPACITY;
     void copy_wide(Limb* w, const Limb* a) const { std::copy_n(a, wide_limbs_, w); }
     void set_zero_wide(Limb* w) const { std::fill_n(w, wide_limbs_, 0); }
-    void mul_wide(Limb* w, const Limb* a, const Limb* b) const { kernels_.mul_wide(*this, w, a, b); }
-    void sqr_wide(Limb* w, const Limb* a) const { kernels_.sqr_wide(*this, w, a); }
+    void mul_wide(Limb* w, const Limb* a, const Limb* b) const {
+        check_wide(w, a, b);
+        kernels_.mul_wide(*this, w, a, b);
+    }
+    void sqr_wide(Limb* w, const Limb* a) const {
+        check_wide(w, a, a);
+        kernels_.sqr_wide(*this, w, a);
+    }
     // w += a * b.
-    void mul_add_wide(Limb* w, const Limb* a, const Limb* b) const { kernels_.mul_add_wide(*this, w, a, b); }
+    void mul_add_wide(Limb* w, const Limb* a, const Limb* b) const {
+        check_wide(w, a, b);
+        kernels_.mul_add_wide(*this, w, a, b);
+    }
     void add_wide(Limb* w, const Limb* a, const Limb* b) const { kernels_.add_wide(*this, w, a, b); }
     void sub_wide(Limb* w, const Limb* a, const Limb* b) const { kernels_.sub_wide(*this, w, a, b); }
     void reduce(Limb* r, const Limb* w) const { kernels_.reduce(*this, r, w); }
 
+    // Whether these limbs are a form that the kernels take, as far as the representation can tell.
+    [[nodiscard]] virtual bool is_in_range_vartime(const Limb* /*a*/) const { return true; }
     [[nodiscard]] virtual Mask is_zero(const Limb* a) const = 0;
     [[nodiscard]] Mask equal(const Limb* a, const Limb* b) const;
     // r = condition ? a : b.
@@ -138,11 +171,20 @@ public:
 protected:
     Field(std::span<const Limb> modulus, unsigned degree, std::size_t limbs, std::size_t wide_limbs);
 
-    // A representation calls these from its constructor; set_one() once from_residues() works.
+    // A representation calls these from its constructor; compute_one() once from_residues() works.
     void set_kernels(const Kernels& kernels, bool is_generated);
-    void set_one();
+    void compute_one();
 
 private:
+    void check(const Limb* r, const Limb* a, const Limb* b) const {
+        ISOFORGE_CHECK(are_same_or_disjoint(r, a, limbs_) && are_same_or_disjoint(r, b, limbs_));
+        ISOFORGE_CHECK(is_in_range_vartime(a) && is_in_range_vartime(b));
+    }
+    void check_wide(const Limb* w, const Limb* a, const Limb* b) const {
+        ISOFORGE_CHECK(are_disjoint(w, wide_limbs_, a, limbs_) && are_disjoint(w, wide_limbs_, b, limbs_));
+        ISOFORGE_CHECK(is_in_range_vartime(a) && is_in_range_vartime(b));
+    }
+
     Kernels kernels_;
     std::size_t limbs_;
     std::size_t wide_limbs_;

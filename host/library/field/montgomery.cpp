@@ -1,5 +1,7 @@
 #include "host/library/field/montgomery.hpp"
 
+#include <ranges>
+
 #include "host/library/integer/scratch.hpp"
 
 namespace isoforge::core {
@@ -12,6 +14,11 @@ public:
     [[nodiscard]] const MontgomeryConstants& constants() const { return constants_; }
 
     void halve(Limb* r, const Limb* a) const override;
+    [[nodiscard]] bool is_in_range_vartime(const Limb* a) const override {
+        using std::views::reverse;
+        return std::ranges::lexicographical_compare(reverse(std::span(a, limbs())),
+                                                    reverse(constants_.bound));
+    }
     [[nodiscard]] Mask is_zero(const Limb* a) const override;
     void from_residues(Limb* r, const Limb* residues) const override {
         mul(r, residues, radix_squared_.data());
@@ -155,7 +162,7 @@ MontgomeryField::MontgomeryField(MontgomeryConstants constants, const GeneratedK
       radix_squared_(limbs()) {
     set_kernels(generated.own.completed_by(portable::kernels), pages_ != nullptr);
     compute_radix_squared();
-    set_one();
+    compute_one();
 }
 
 // Doubling the top bit of p gives R mod p, the form of 1. Its multiple R^2 is the form of 2^(64n).

@@ -168,7 +168,7 @@ PmnsField::PmnsField(PmnsConstants constants, const GeneratedKernels& generated,
       half_(limbs()) {
     set_kernels(generated.own.completed_by(portable::kernels), pages_ != nullptr);
     compute_scales();
-    set_one();
+    compute_one();
 
     std::vector<Limb> half(fp_->limbs());
     std::vector<Limb> residues(residue_limbs());

@@ -3,7 +3,7 @@
 #include <cstdlib>
 #include <vector>
 
-#include "host/library/integer/scratch.hpp"
+#include "host/library/integer/slots.hpp"
 
 namespace isoforge::core {
 namespace {
@@ -109,7 +109,7 @@ bool has_prime_modulus(const Field& ring) {
         if (n.size() == 1 && n[0] < divisor * divisor) return true;
         if (remainder_vartime(n, divisor) == 0) return false;
     }
-    SecretLimbs memory(5 * ring.limbs());
+    ScratchMemory memory(5 * ring.limbs());
     if (!is_strong_probable_prime_to_base_2(ring, memory.scratch())) return false;
     const std::int64_t discriminant = discriminant_for(n);
     return discriminant != 0 && is_strong_lucas_probable_prime(ring, discriminant, memory.scratch());

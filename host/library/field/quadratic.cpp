@@ -19,6 +19,9 @@ public:
         fp_->copy(r, a);
         fp_->negate(r + n_, a + n_);
     }
+    [[nodiscard]] bool is_in_range_vartime(const Limb* a) const override {
+        return fp_->is_in_range_vartime(a) && fp_->is_in_range_vartime(a + n_);
+    }
     [[nodiscard]] Mask is_zero(const Limb* a) const override {
         return fp_->is_zero(a) & fp_->is_zero(a + n_);
     }
@@ -125,7 +128,7 @@ QuadraticField::QuadraticField(std::unique_ptr<Field> base, const Kernels& fused
       fp_(std::move(base)),
       n_(fp_->limbs()) {
     set_kernels(fused.completed_by(composed::kernels), fp_->is_generated());
-    set_one();
+    compute_one();
 }
 
 }  // namespace

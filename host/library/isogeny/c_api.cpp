@@ -55,11 +55,12 @@ void isoforge_isogeny_evaluate(isoforge_isogeny* isogeny, isoforge_point* images
 }
 
 size_t isoforge_isogeny_workspace_size(const isoforge_isogeny* isogeny) {
-    return inner(isogeny).scratch_limbs() * sizeof(Limb);
+    return Scratch::room_for(inner(isogeny).scratch_limbs()) * sizeof(Limb);
 }
 
 void isoforge_isogeny_evaluate_in(const isoforge_isogeny* isogeny, isoforge_point* image,
                                   const isoforge_point* point, void* workspace) {
-    const Scratch scratch({static_cast<Limb*>(workspace), inner(isogeny).scratch_limbs()});
+    const std::size_t room = Scratch::room_for(inner(isogeny).scratch_limbs());
+    const Scratch scratch(std::span(static_cast<Limb*>(workspace), room));
     inner(isogeny).evaluate(unwrap(image), unwrap(point), scratch);
 }

@@ -39,17 +39,17 @@ void scale_coefficient(const Field& f, Limb* r, const Limb* base, std::uint32_t 
 
 }  // namespace
 
-Isogeny::Isogeny(const Field& field, const IsogenyPlan& plan, Team::Simulator* simulator)
+Isogeny::Isogeny(const Field& field, const IsogenyPlan& plan, Dispatcher* dispatcher)
     : f_(field),
       plan_(plan),
-      simulator_(simulator),
+      dispatcher_(dispatcher),
       generator_(point_limbs(field)),
       edwards_curve_(point_limbs(field)),
       kernel_points_(plan.leftover() * point_limbs(field)) {
     if (plan.baby_steps > 0) resultants_.emplace(field, plan);
     // A thread has room for a whole evaluation, and a cache line that keeps it from its neighbour.
     constexpr std::size_t line_limbs = 8;
-    scratch_ = SecretLimbs(shared_limbs(plan.threads) + plan.threads * (scratch_limbs() + line_limbs));
+    scratch_ = ScratchMemory(shared_limbs(plan.threads) + plan.threads * (scratch_limbs() + line_limbs));
 }
 
 std::size_t Isogeny::shared_limbs(unsigned threads) const {
@@ -60,20 +60,18 @@ std::size_t Isogeny::thread_limbs() const {
     return resultants_ ? resultants_->thread_limbs() : formula_temporaries * f_.limbs();
 }
 
-Crew Isogeny::whole_crew() { return crew_of(plan_.threads, scratch_.scratch()); }
-
-Crew Isogeny::crew_of(unsigned threads, Scratch scratch) const {
-    const Scratch shared({scratch.take(shared_limbs(threads)), shared_limbs(threads)});
-    return {shared, Team(threads, scratch, simulator_)};
+Workspace Isogeny::workspace_of(unsigned threads, Scratch& scratch) const {
+    return {scratch.split(shared_limbs(threads)), Team(threads, scratch, dispatcher_)};
 }
 
 void Isogeny::set_kernel(const Limb* generator, const Limb* curve) {
-    const Crew crew = whole_crew();
+    Scratch all = scratch_.scratch();
+    const Workspace workspace = workspace_of(plan_.threads, all);
     copy_point(f_, generator_.data(), generator);
     switch_model(f_, edwards_curve_.data(), curve);
-    if (resultants_) resultants_->set_multiples(generator, curve, edwards_curve_.data(), crew);
+    if (resultants_) resultants_->set_multiples(generator, curve, edwards_curve_.data(), workspace);
     // K fills the time that the trees leave.
-    crew.team.share(plan_.parts + plan_.threads, [&](std::size_t task, Scratch scratch) {
+    workspace.team.share(plan_.parts + plan_.threads, [&](std::size_t task, Scratch scratch) {
         if (task < plan_.parts) return resultants_->build_tree(task, scratch);
         walk_multiples(f_, kernel_points_.data(), {1, plan_.leftover()}, generator, resultants_ ? 2 : 1,
                        curve, task - plan_.parts, plan_.threads);
@@ -92,10 +90,11 @@ void Isogeny::all_kernel_points(Limb* points) const {
 void Isogeny::codomain(Limb* curve) {
     const std::size_t n = f_.limbs();
     const unsigned threads = plan_.threads;
-    Crew crew = whole_crew();
-    Limb* const products = crew.shared.take(threads * 2 * n);
-    const auto values = resultants_ ? resultants_->values_for_codomain(crew) : Resultants::Values{};
-    crew.team.share(threads, [&](std::size_t t, Scratch scratch) {
+    Scratch all = scratch_.scratch();
+    Workspace workspace = workspace_of(plan_.threads, all);
+    Limb* const products = workspace.shared.take(threads * 2 * n);
+    const auto values = resultants_ ? resultants_->values_for_codomain(workspace) : Resultants::Values{};
+    workspace.team.share(threads, [&](std::size_t t, Scratch scratch) {
         Limb* const own = scratch.take(2 * n);
         const Slice slice(plan_.leftover(), threads, t);
         multiply_pairs(f_, own, kernel_points() + slice.first * 2 * n, slice.count);
@@ -104,7 +103,7 @@ void Isogeny::codomain(Limb* curve) {
         copy_point(f_, products + t * 2 * n, own);
     });
     multiply_pairs(f_, products, products, threads);
-    crew.team.share(2, [&](std::size_t side, Scratch /*scratch*/) {
+    workspace.team.share(2, [&](std::size_t side, Scratch /*scratch*/) {
         const std::size_t at = side * n;
         scale_coefficient(f_, curve + at, edwards_curve_.data() + at, plan_.degree, products + at);
     });
@@ -114,28 +113,30 @@ void Isogeny::codomain(Limb* curve) {
 // A thread to a point shares out best. The points that do not fill a round take all the threads each.
 void Isogeny::evaluate(Limb* images, const Limb* points, std::size_t count) {
     const std::size_t size = point_limbs(f_);
-    const Crew crew = whole_crew();
+    Scratch all = scratch_.scratch();
+    const Workspace workspace = workspace_of(plan_.threads, all);
     const std::size_t in_rounds = count - count % plan_.threads;
     if (in_rounds > 0) {
-        crew.team.share(in_rounds, [&](std::size_t i, Scratch scratch) {
+        workspace.team.share(in_rounds, [&](std::size_t i, Scratch scratch) {
             evaluate(images + i * size, points + i * size, scratch);
         });
     }
-    for (std::size_t i = in_rounds; i < count; ++i) evaluate(images + i * size, points + i * size, crew);
+    for (std::size_t i = in_rounds; i < count; ++i) evaluate(images + i * size, points + i * size, workspace);
 }
 
 void Isogeny::evaluate(Limb* image, const Limb* point, Scratch scratch) const {
-    evaluate(image, point, crew_of(1, scratch));
+    evaluate(image, point, workspace_of(1, scratch));
 }
 
-void Isogeny::evaluate(Limb* image, const Limb* point, Crew crew) const {
+void Isogeny::evaluate(Limb* image, const Limb* point, Workspace workspace) const {
     const std::size_t size = point_limbs(f_);
-    const unsigned threads = crew.team.size();
-    Limb* const edwards = crew.shared.take(size);
-    Limb* const products = crew.shared.take(threads * size);
+    const unsigned threads = workspace.team.size();
+    Limb* const edwards = workspace.shared.take(size);
+    Limb* const products = workspace.shared.take(threads * size);
     to_edwards(f_, edwards, point);
-    const auto values = resultants_ ? resultants_->values_for_image(edwards, crew) : Resultants::Values{};
-    crew.team.share(threads, [&](std::size_t t, Scratch scratch) {
+    const auto values =
+        resultants_ ? resultants_->values_for_image(edwards, workspace) : Resultants::Values{};
+    workspace.team.share(threads, [&](std::size_t t, Scratch scratch) {
         Limb* const own = scratch.take(size);
         const Slice slice(plan_.leftover(), threads, t);
         if (slice.count == 0) set_point(f_, own, f_.one());

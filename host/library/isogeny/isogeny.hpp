@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "host/library/integer/slots.hpp"
 #include "host/library/isogeny/resultants.hpp"
 
 struct isoforge_isogeny {};
@@ -13,7 +14,7 @@ namespace isoforge::core {
 // may be the very same memory as an input.
 class Isogeny : public isoforge_isogeny {
 public:
-    Isogeny(const Field& field, const IsogenyPlan& plan, Team::Simulator* simulator = nullptr);
+    Isogeny(const Field& field, const IsogenyPlan& plan, Dispatcher* dispatcher = nullptr);
     Isogeny(const Field& field, std::uint32_t degree, const IsogenyOptions& options = {})
         : Isogeny(field, plan_isogeny(field, degree, options)) {}
 
@@ -38,18 +39,17 @@ public:
 private:
     [[nodiscard]] std::size_t shared_limbs(unsigned threads) const;
     [[nodiscard]] std::size_t thread_limbs() const;
-    [[nodiscard]] Crew whole_crew();
-    [[nodiscard]] Crew crew_of(unsigned threads, Scratch scratch) const;
-    void evaluate(Limb* image, const Limb* point, Crew crew) const;
+    [[nodiscard]] Workspace workspace_of(unsigned threads, Scratch& scratch) const;
+    void evaluate(Limb* image, const Limb* point, Workspace workspace) const;
 
     const Field& f_;
     IsogenyPlan plan_;
-    Team::Simulator* simulator_;
+    Dispatcher* dispatcher_;
     std::optional<Resultants> resultants_;
     SecretLimbs generator_;
     SecretLimbs edwards_curve_;
     SecretLimbs kernel_points_;
-    SecretLimbs scratch_;
+    ScratchMemory scratch_;
 };
 
 }  // namespace isoforge::core

@@ -5,8 +5,8 @@
 #include <limits>
 
 #include "host/library/curve/curve.hpp"
+#include "host/library/parallel/loops.hpp"
 #include "host/library/poly/costs.hpp"
-#include "host/library/poly/team.hpp"
 
 namespace isoforge::core {
 namespace {

@@ -24,17 +24,17 @@ std::size_t Resultants::thread_limbs() const {
 }
 
 void Resultants::set_multiples(const Limb* generator, const Limb* curve, const Limb* edwards_curve,
-                               Crew crew) {
+                               Workspace workspace) {
     const std::size_t size = point_limbs(f_);
-    const unsigned threads = crew.team.size();
-    Limb* const pairs = crew.shared.take(entries() * size);
+    const unsigned threads = workspace.team.size();
+    Limb* const pairs = workspace.shared.take(entries() * size);
     Limb* const baby_pairs = pairs + plan_.giant_steps * size;
     copy_point(f_, baby_pairs + plan_.baby_steps * size, edwards_curve);
-    crew.team.share(threads, [&](std::size_t t, Scratch /*scratch*/) {
+    workspace.team.share(threads, [&](std::size_t t, Scratch /*scratch*/) {
         walk_multiples(f_, pairs, {2, plan_.giant_steps}, generator, 2 * plan_.baby_steps, curve, t, threads);
         walk_multiples(f_, baby_pairs, {2, plan_.baby_steps}, generator, 1, curve, t, threads);
     });
-    crew.team.share(threads, [&](std::size_t t, Scratch scratch) {
+    workspace.team.share(threads, [&](std::size_t t, Scratch scratch) {
         divide(pairs, Slice(entries(), threads, t), scratch);
     });
 }
@@ -68,9 +68,9 @@ std::size_t Resultants::value_offset(std::size_t i) const {
     return (i % plan_.parts * plan_.part_size(0) + i / plan_.parts) * f_.limbs();
 }
 
-Resultants::Values Resultants::evaluate(std::array<Polynomial, 2> polynomials, Crew crew) const {
-    const auto values = crew.shared.take<2>(plan_.parts * plan_.part_size(0) * f_.limbs());
-    crew.team.share(2 * plan_.parts, [&](std::size_t task, Scratch scratch) {
+Resultants::Values Resultants::evaluate(std::array<Polynomial, 2> polynomials, Workspace& workspace) const {
+    const auto values = workspace.shared.take<2>(plan_.parts * plan_.part_size(0) * f_.limbs());
+    workspace.team.share(2 * plan_.parts, [&](std::size_t task, Scratch scratch) {
         const std::size_t part = task / 2;
         trees_[part].evaluate(values[task % 2] + value_offset(part), polynomials[task % 2], scratch);
     });
@@ -79,10 +79,10 @@ Resultants::Values Resultants::evaluate(std::array<Polynomial, 2> polynomials, C
 
 // With w = y_i^2, alpha = 1 - d y_j^2 and beta = y_j^2 - 1, the factors are alpha w + beta for x = 1, and
 // alpha + d beta w for x = -1. So the second product is the first, reversed and scaled by the powers of d.
-Resultants::Values Resultants::values_for_codomain(Crew crew) const {
+Resultants::Values Resultants::values_for_codomain(Workspace& workspace) const {
     const std::size_t n = f_.limbs();
     const std::size_t b = plan_.baby_steps;
-    SharedProduct product(ring_, crew.team, b, 1, crew.shared);
+    SharedProduct product(ring_, workspace.team, b, 1, workspace.shared);
     const Polynomial at_one = product.multiply([&](std::size_t first, std::size_t count, Limb* factor) {
         for (std::size_t j = first; j < first + count; ++j, factor += 2 * n) {
             const Limb* const square = y_squared(plan_.giant_steps + j);
@@ -92,10 +92,10 @@ Resultants::Values Resultants::values_for_codomain(Crew crew) const {
         }
     });
 
-    Limb* const at_minus_one = crew.shared.take((b + 1) * n);
+    Limb* const at_minus_one = workspace.shared.take((b + 1) * n);
     f_.copy(at_minus_one + b * n, at_one.data);
-    crew.team.share(crew.team.size(), [&](std::size_t t, Scratch scratch) {
-        const Slice slice(b, crew.team.size(), t);
+    workspace.team.share(workspace.team.size(), [&](std::size_t t, Scratch scratch) {
+        const Slice slice(b, workspace.team.size(), t);
         Limb* const power = scratch.take(n);
         f_.copy(power, edwards_d());
         for (std::size_t bit = std::bit_floor(slice.first + 1) / 2; bit != 0; bit /= 2) {
@@ -107,7 +107,7 @@ Resultants::Values Resultants::values_for_codomain(Crew crew) const {
             if (k < slice.end()) f_.mul(power, power, edwards_d());
         }
     });
-    return evaluate({Polynomial{at_minus_one, b + 1}, at_one}, crew);
+    return evaluate({Polynomial{at_minus_one, b + 1}, at_one}, workspace);
 }
 
 void Resultants::multiply_for_codomain(Limb* products, Values values, Slice slice) const {
@@ -118,13 +118,13 @@ void Resultants::multiply_for_codomain(Limb* products, Values values, Slice slic
 }
 
 // As a polynomial in y_i, the factor of j is (u - d v y_j^2) y_i^2 + cross y_j y_i + (u y_j^2 - v).
-Resultants::Values Resultants::values_for_image(const Limb* edwards, Crew crew) const {
+Resultants::Values Resultants::values_for_image(const Limb* edwards, Workspace& workspace) const {
     const std::size_t n = f_.limbs();
     const std::size_t b = plan_.baby_steps;
-    Limb* const u = crew.shared.take(n);
-    Limb* const v = crew.shared.take(n);
-    Limb* const dv = crew.shared.take(n);
-    Limb* const cross = crew.shared.take(n);
+    Limb* const u = workspace.shared.take(n);
+    Limb* const v = workspace.shared.take(n);
+    Limb* const dv = workspace.shared.take(n);
+    Limb* const cross = workspace.shared.take(n);
     f_.sqr(u, edwards);
     f_.sqr(dv, edwards + n);
     f_.sub(v, u, dv);
@@ -136,7 +136,7 @@ Resultants::Values Resultants::values_for_image(const Limb* edwards, Crew crew) 
     f_.mul(cross, cross, edwards);
     f_.mul(cross, cross, edwards + n);
 
-    SharedProduct product(ring_, crew.team, b, 2, crew.shared);
+    SharedProduct product(ring_, workspace.team, b, 2, workspace.shared);
     const Polynomial whole = product.multiply([&](std::size_t first, std::size_t count, Limb* factor) {
         for (std::size_t j = first; j < first + count; ++j, factor += 3 * n) {
             const std::size_t entry = plan_.giant_steps + j;
@@ -147,9 +147,9 @@ Resultants::Values Resultants::values_for_image(const Limb* edwards, Crew crew) 
             f_.sub(factor + 2 * n, factor + 2 * n, v);
         }
     });
-    const Polynomial even = ring_.gather(crew.shared.take((b + 1) * n), whole, 0, 2);
-    const Polynomial odd = ring_.gather(crew.shared.take(b * n), whole, 1, 2);
-    return evaluate({even, odd}, crew);
+    const Polynomial even = ring_.gather(workspace.shared.take((b + 1) * n), whole, 0, 2);
+    const Polynomial odd = ring_.gather(workspace.shared.take(b * n), whole, 1, 2);
+    return evaluate({even, odd}, workspace);
 }
 
 void Resultants::multiply_for_image(Limb* products, Values values, Slice slice, Scratch scratch) const {

@@ -12,13 +12,13 @@
 #include <array>
 
 #include "host/library/isogeny/plan.hpp"
+#include "host/library/parallel/team.hpp"
 #include "host/library/poly/remainder_tree.hpp"
-#include "host/library/poly/team.hpp"
 
 namespace isoforge::core {
 
 // The threads of one call, and scratch for what they share.
-struct Crew {
+struct Workspace {
     Scratch shared;
     Team team;
 };
@@ -31,20 +31,21 @@ public:
     [[nodiscard]] std::size_t thread_limbs() const;
 
     // KPS is these two steps, the second for every part. `edwards_curve` is (A + 2C, A - 2C).
-    void set_multiples(const Limb* generator, const Limb* curve, const Limb* edwards_curve, Crew crew);
+    void set_multiples(const Limb* generator, const Limb* curve, const Limb* edwards_curve,
+                       Workspace workspace);
     void build_tree(std::size_t part, Scratch scratch);
 
-    // Two polynomials, evaluated at every y_i^2. It lives in the crew's shared scratch.
+    // Two polynomials, evaluated at every y_i^2. It lives in the workspace's shared scratch.
     struct Values {
         const Limb* first;
         const Limb* second;
     };
 
-    // Both xISOG and xEVAL are a call on the whole crew, and then, for each slice of I, one that multiplies
-    // its share into a pair of products.
-    [[nodiscard]] Values values_for_codomain(Crew crew) const;
+    // Both xISOG and xEVAL are a call on the whole workspace, and then, for each slice of I, one that
+    // multiplies its share into a pair of products.
+    [[nodiscard]] Values values_for_codomain(Workspace& workspace) const;
     void multiply_for_codomain(Limb* products, Values values, Slice slice) const;
-    [[nodiscard]] Values values_for_image(const Limb* edwards, Crew crew) const;
+    [[nodiscard]] Values values_for_image(const Limb* edwards, Workspace& workspace) const;
     void multiply_for_image(Limb* products, Values values, Slice slice, Scratch scratch) const;
 
 private:
@@ -58,7 +59,7 @@ private:
     [[nodiscard]] std::size_t value_offset(std::size_t i) const;
 
     void divide(const Limb* pairs, Slice slice, Scratch scratch);
-    [[nodiscard]] Values evaluate(std::array<Polynomial, 2> polynomials, Crew crew) const;
+    [[nodiscard]] Values evaluate(std::array<Polynomial, 2> polynomials, Workspace& workspace) const;
 
     const Field& f_;
     PolynomialRing ring_;

@@ -2,14 +2,14 @@
 
 namespace isoforge::core {
 
-void multiply_all(const PolynomialRing& ring, Limb* r, Factors factors, Scratch scratch) {
+void multiply_all(const PolynomialRing& ring, Limb* r, FactorRow factors, Scratch scratch) {
     const std::size_t n = ring.field().limbs();
     if (factors.count == 1) {
         std::copy_n(factors.data, factors.product_size() * n, r);
         return;
     }
     const auto product_of = [&](std::size_t first, std::size_t count) -> Polynomial {
-        const Factors some{factors.data + first * (factors.degree + 1) * n, count, factors.degree};
+        const FactorRow some{factors.data + first * (factors.degree + 1) * n, count, factors.degree};
         if (count == 1) return {some.data, some.product_size()};
         Limb* const product = scratch.take(some.product_size() * n);
         multiply_all(ring, product, some, scratch);

@@ -1,13 +1,13 @@
 // The product of many small polynomials, on one thread or on a team.
 #pragma once
 
+#include "host/library/parallel/team.hpp"
 #include "host/library/poly/ring.hpp"
-#include "host/library/poly/team.hpp"
 
 namespace isoforge::core {
 
 // `count` >= 1 factors of degree + 1 coefficients each, in a row.
-struct Factors {
+struct FactorRow {
     const Limb* data;
     std::size_t count;
     std::size_t degree;
@@ -15,7 +15,7 @@ struct Factors {
     [[nodiscard]] std::size_t product_size() const { return count * degree + 1; }
 };
 
-void multiply_all(const PolynomialRing& ring, Limb* r, Factors factors, Scratch scratch);
+void multiply_all(const PolynomialRing& ring, Limb* r, FactorRow factors, Scratch scratch);
 
 // The same product, with its factors written on demand by write(first, count, out). Each thread takes a
 // subtree, and each merge above those is three independent products.

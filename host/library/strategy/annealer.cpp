@@ -69,7 +69,7 @@ void Annealer::try_move(Random& random, double allowance) {
 }
 
 void Annealer::try_reordering(Random& random, double allowance) {
-    const std::vector<Link>& chain = scheduler_.problem().chain;
+    const std::vector<LinkCost>& chain = scheduler_.problem().chain;
     const int pairs = static_cast<int>(chain.size()) - 1;
     int link = random.below(pairs);
     while (chain[link] == chain[link + 1]) {

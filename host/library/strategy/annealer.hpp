@@ -38,7 +38,7 @@ private:
     double time_ = 0;
     double best_time_;
     Design best_design_;
-    std::vector<Link> best_chain_;
+    std::vector<LinkCost> best_chain_;
 };
 
 }  // namespace isoforge::strategy

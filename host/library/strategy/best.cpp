@@ -2,9 +2,9 @@
 #include <cmath>
 #include <memory>
 
+#include "host/library/parallel/loops.hpp"
 #include "host/library/strategy/annealer.hpp"
 #include "host/library/strategy/bounds.hpp"
-#include "host/library/strategy/parallel.hpp"
 #include "host/library/strategy/per_curve.hpp"
 #include "host/library/strategy/seed.hpp"
 
@@ -12,8 +12,8 @@ namespace isoforge::strategy {
 namespace {
 
 constexpr std::uint64_t default_moves = 400'000;
-// Each round halves the field. In 8 s, a field of 4 ended about 0.1% below one of 1 or of 8.
-constexpr int first_field = 4;
+// Each round keeps the better half of the annealers. In 8 s, 4 of them ended about 0.1% below 1 or 8.
+constexpr int first_annealers = 4;
 constexpr int rounds = 3;
 
 // The plans that the result must not be dearer than.
@@ -26,9 +26,9 @@ Plan best_classical(const Problem& problem, const Budget& budget) {
     return best;
 }
 
-class Tournament {
+class SuccessiveHalving {
 public:
-    Tournament(const Budget& budget, const Effort& effort, double goal)
+    SuccessiveHalving(const Budget& budget, const Effort& effort, double goal)
         : budget_(budget), random_(effort.seed), threads_(std::max(effort.threads, 1)), goal_(goal) {}
 
     void seed(const Problem& problem, Order order) {
@@ -36,59 +36,61 @@ public:
         constexpr double enough_designs = 800;
         const double seconds_before = budget_.seconds_left();
         const Design preset = preset_design(problem);
-        field_.resize(field_size(first_field));
+        annealers_.resize(annealers_for(first_annealers));
         // A design takes leaves^3 / 6 additions: at 200 leaves, the time of 100 moves.
         const double affordable = timed() ? budget_.seconds_left() / waves() /
                                                 std::max(seconds_before - budget_.seconds_left(), 1e-9)
-                                          : static_cast<double>(budget_.iterations()) / first_field /
+                                          : static_cast<double>(budget_.iterations()) / first_annealers /
                                                 (20 + std::pow(problem.leaves(), 3) / 1e5);
         const auto designs = static_cast<std::uint64_t>(std::clamp(share * affordable, 1.0, enough_designs));
-        for_each_entrant(designs, share, [&](std::unique_ptr<Annealer>& entrant, const Effort& effort) {
-            entrant = std::make_unique<Annealer>(problem, fitted_design(problem, preset, effort), order);
+        for_each_annealer(designs, share, [&](std::unique_ptr<Annealer>& annealer, const Effort& effort) {
+            annealer = std::make_unique<Annealer>(problem, fitted_design(problem, preset, effort), order);
         });
     }
 
     void anneal(int round) {
-        const int survivors = first_field >> round;
-        field_.resize(field_size(survivors));
-        for (int i = survivors; round > 0 && i < std::ssize(field_); ++i) {
-            field_[i] = std::make_unique<Annealer>(*field_[i % survivors]);
+        const int survivors = first_annealers >> round;
+        annealers_.resize(annealers_for(survivors));
+        for (int i = survivors; round > 0 && i < std::ssize(annealers_); ++i) {
+            annealers_[i] = std::make_unique<Annealer>(*annealers_[i % survivors]);
         }
         const std::uint64_t moves =
             timed() ? 0 : std::max<std::uint64_t>(budget_.iterations() / rounds / survivors, 1);
-        for_each_entrant(moves, 1.0 / (rounds - round),
-                         [&](std::unique_ptr<Annealer>& entrant, const Effort& effort) {
-                             entrant->run(effort, 1.0 * round / rounds, (round + 1.0) / rounds, goal_);
-                         });
+        for_each_annealer(moves, 1.0 / (rounds - round),
+                          [&](std::unique_ptr<Annealer>& annealer, const Effort& effort) {
+                              annealer->run(effort, 1.0 * round / rounds, (round + 1.0) / rounds, goal_);
+                          });
         // The first of equals wins, which std::sort would leave to the library.
-        for (auto place = field_.begin(); place != field_.end(); ++place) {
-            std::iter_swap(place, std::min_element(place, field_.end(), [](const auto& a, const auto& b) {
+        for (auto place = annealers_.begin(); place != annealers_.end(); ++place) {
+            std::iter_swap(place, std::min_element(place, annealers_.end(), [](const auto& a, const auto& b) {
                                return a->best_cost() < b->best_cost();
                            }));
         }
     }
 
-    const Annealer& leader() const { return *field_.front(); }
+    const Annealer& best() const { return *annealers_.front(); }
 
 private:
     bool timed() const { return budget_.iterations() == 0; }
 
     // A timed run keeps every thread busy. A counted one must not depend on the threads.
-    int field_size(int least) const { return timed() ? (least + threads_ - 1) / threads_ * threads_ : least; }
+    int annealers_for(int least) const {
+        return timed() ? (least + threads_ - 1) / threads_ * threads_ : least;
+    }
 
-    int waves() const { return (static_cast<int>(field_.size()) + threads_ - 1) / threads_; }
+    int waves() const { return (static_cast<int>(annealers_.size()) + threads_ - 1) / threads_; }
 
-    // In a timed run, the entrants together take `share` of the time left.
+    // In a timed run, the annealers together take `share` of the time left.
     template <class Work>
-    void for_each_entrant(std::uint64_t iterations, double share, Work work) {
+    void for_each_annealer(std::uint64_t iterations, double share, Work work) {
         const Effort slice = budget_.part(iterations, share / waves());
-        std::vector<std::uint64_t> seeds(field_.size());
+        std::vector<std::uint64_t> seeds(annealers_.size());
         std::generate(seeds.begin(), seeds.end(), [&] { return random_.next(); });
-        in_parallel(static_cast<int>(field_.size()), threads_, [&](int i) {
+        core::for_each_index(annealers_.size(), threads_, [&](std::size_t i, unsigned /*thread*/) {
             Effort effort = budget_.part(iterations);
             effort.seconds = timed() ? std::min(effort.seconds, slice.seconds) : effort.seconds;
             effort.seed = seeds[i];
-            work(field_[i], effort);
+            work(annealers_[i], effort);
         });
     }
 
@@ -96,7 +98,7 @@ private:
     Random random_;
     int threads_;
     double goal_;
-    std::vector<std::unique_ptr<Annealer>> field_;
+    std::vector<std::unique_ptr<Annealer>> annealers_;
 };
 
 }  // namespace
@@ -112,12 +114,12 @@ Plan plan_best(const Problem& problem, const Effort& effort, Order order) {
     // A long chain's first design cannot be interrupted, and takes about half as long as everything so far.
     constexpr int long_chain = 500;
     if (problem.leaves() > long_chain && budget.seconds_left() < (effort.clock() - began) / 2) return best;
-    Tournament tournament(budget, effort, goal);
-    tournament.seed(problem, order);
+    SuccessiveHalving search(budget, effort, goal);
+    search.seed(problem, order);
     for (int round = 0; round < rounds; ++round) {
-        tournament.anneal(round);
+        search.anneal(round);
     }
-    keep_cheaper(best, tournament.leader().best_plan());
+    keep_cheaper(best, search.best().best_plan());
     return best;
 }
 

@@ -29,7 +29,7 @@ struct Totals {
 Totals totals_of(const Problem& problem) {
     Totals totals{.cheapest = problem.chain.front().mul};
     for (int i = 0; i < problem.leaves(); ++i) {
-        const Link& link = problem.chain[i];
+        const LinkCost& link = problem.chain[i];
         totals.first_column += i > 0 ? link.mul : 0;
         totals.evaluations += i + 1 < problem.leaves() || problem.pushed > 0 ? link.iso : 0;
         totals.cheapest = std::min({totals.cheapest, link.mul, link.iso});
@@ -45,7 +45,7 @@ double later_work(const Problem& problem, const Totals& totals) {
     }
     Problem serial{.chain = problem.chain};
     double pushing = 0;
-    for (Link& link : serial.chain) {
+    for (LinkCost& link : serial.chain) {
         link.iso = std::max(link.iso * rate, min_cost);
         pushing += problem.pushed * link.iso;
     }

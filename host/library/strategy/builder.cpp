@@ -16,7 +16,7 @@ int& PlanBuilder::home(const Operation& operation, int rows_up) {
     return home_[(operation.kind == Kind::push ? problem_.leaves() : 0) + operation.row - rows_up];
 }
 
-void PlanBuilder::place(Step& step) {
+void PlanBuilder::place(TimeStep& step) {
     const auto is_mul = [](const Operation& operation) { return operation.kind == Kind::mul; };
     const int muls = static_cast<int>(std::count_if(step.begin(), step.end(), is_mul));
     const int evaluations = static_cast<int>(step.size()) - muls;
@@ -52,7 +52,7 @@ void PlanBuilder::place(Step& step) {
     }
 }
 
-void PlanBuilder::add(Step step) {
+void PlanBuilder::add(TimeStep step) {
     place(step);
     for (const Operation& operation : step) {
         home(operation) = operation.core;

@@ -14,11 +14,11 @@ public:
     int free_cores() const { return problem_.cores - (ladder_running() ? 1 : 0); }
 
     // Appends independent operations that fit on the cores. Evaluations are spread over the lanes evenly.
-    void add(Step step);
+    void add(TimeStep step);
     Plan finish() &&;
 
 private:
-    void place(Step& step);
+    void place(TimeStep& step);
     int& home(const Operation& operation, int rows_up = 0);
 
     const Problem& problem_;

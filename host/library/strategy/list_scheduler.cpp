@@ -32,7 +32,7 @@ public:
             } else {
                 fill_cores(cores);
             }
-            Step step;
+            TimeStep step;
             step.reserve(taken_.size());
             for (const int task : taken_) {
                 step.push_back(graph_[task].operation);
@@ -94,7 +94,7 @@ private:
         const auto& lanes = problem_.lanes;
         if (!multiplications_.empty()) {
             take(multiplications_, 1);
-            const Link& link = link_of(problem_, graph_[taken_.front()].operation);
+            const LinkCost& link = link_of(problem_, graph_[taken_.front()].operation);
             const auto fitting = std::upper_bound(lanes.begin() + 1, lanes.end(), link.mul / link.iso);
             take(evaluations_, static_cast<int>(fitting - lanes.begin()) * (cores - 1));
         } else {

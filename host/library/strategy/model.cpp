@@ -25,7 +25,8 @@ void check_cost(const std::string& what, double value) {
 }  // namespace
 
 bool Problem::uniform() const {
-    return std::all_of(chain.begin(), chain.end(), [&](const Link& link) { return link == chain.front(); });
+    return std::all_of(chain.begin(), chain.end(),
+                       [&](const LinkCost& link) { return link == chain.front(); });
 }
 
 bool Problem::basic() const {
@@ -45,7 +46,7 @@ double Problem::ladder_cost(int row) const {
 
 Problem basic_problem(int leaves, double mul, double iso, int cores) {
     check_count("leaves", leaves, 1, max_leaves);
-    Problem problem{.chain = std::vector(leaves, Link{mul, iso}), .cores = cores};
+    Problem problem{.chain = std::vector(leaves, LinkCost{mul, iso}), .cores = cores};
     check(problem);
     return problem;
 }
@@ -55,7 +56,7 @@ void check(const Problem& problem) {
     check_count("cores", problem.cores, 1, max_cores);
     check_count("pushed points", problem.pushed, 0, max_pushed);
     check_count("lanes", problem.width(), 1, max_lanes);
-    for (const Link& link : problem.chain) {
+    for (const LinkCost& link : problem.chain) {
         check_cost("a multiplication", link.mul);
         check_cost("an evaluation", link.iso);
     }
@@ -75,7 +76,7 @@ void check(const Problem& problem) {
 
 const char* name(Kind kind) { return kind == Kind::mul ? "mul" : kind == Kind::iso ? "iso" : "push"; }
 
-void sort_by_core(Step& step) {
+void sort_by_core(TimeStep& step) {
     std::sort(step.begin(), step.end(), [](const Operation& a, const Operation& b) {
         return std::tie(a.core, a.column, a.kind, a.row) < std::tie(b.core, b.column, b.kind, b.row);
     });
@@ -87,7 +88,7 @@ double core_time(const Problem& problem, std::span<const Operation> share) {
     }
     double time = 0;
     for (auto first = share.begin(); first != share.end(); ++first) {
-        const Link& link = link_of(problem, *first);
+        const LinkCost& link = link_of(problem, *first);
         const auto alike = [&](const Operation& other) { return link_of(problem, other) == link; };
         if (std::none_of(share.begin(), first, alike)) {
             time += link.iso * problem.lanes[std::count_if(first, share.end(), alike) - 1];
@@ -99,7 +100,7 @@ double core_time(const Problem& problem, std::span<const Operation> share) {
 Timeline::Timeline(const Problem& problem, int ladder_row)
     : problem_(&problem), now_(problem.ladder_cost(ladder_row)) {}
 
-double Timeline::run(const Step& step) {
+double Timeline::run(const TimeStep& step) {
     const auto needs_ladder = [&](const Operation& operation) {
         return operation.core == problem_->cores - 1 || reads_root(operation);
     };
@@ -114,7 +115,7 @@ double Timeline::run(const Step& step) {
 
 double cost(const Problem& problem, const Schedule& schedule) {
     Timeline timeline(problem, schedule.ladder_row);
-    for (const Step& step : schedule.steps) {
+    for (const TimeStep& step : schedule.steps) {
         timeline.run(step);
     }
     return timeline.now();

@@ -21,16 +21,16 @@ inline constexpr double min_cost = 1e-100;
 inline constexpr double max_cost = 1e100;
 
 // One isogeny of the chain. Costs are in any one unit.
-struct Link {
+struct LinkCost {
     double mul = 1;            // multiplying a point by the degree
     double iso = 1;            // evaluating the isogeny at a point
     std::uint32_t degree = 0;  // a label for the executor; 0 where it is not stated
 
-    bool operator==(const Link&) const = default;
+    bool operator==(const LinkCost&) const = default;
 };
 
 struct Problem {
-    std::vector<Link> chain;
+    std::vector<LinkCost> chain;
     int cores = 1;
     int pushed = 0;     // extra points that pass through every isogeny
     double sync = 0;    // added to each step that keeps more than one core busy
@@ -69,25 +69,25 @@ struct Operation {
 const char* name(Kind kind);
 
 // The link whose degree an operation multiplies by, or whose isogeny it evaluates.
-inline const Link& link_of(const Problem& problem, const Operation& operation) {
+inline const LinkCost& link_of(const Problem& problem, const Operation& operation) {
     return problem
         .chain[operation.kind == Kind::mul ? problem.leaves() - operation.row : operation.column - 1];
 }
 
 inline double price(const Problem& problem, const Operation& operation) {
-    const Link& link = link_of(problem, operation);
+    const LinkCost& link = link_of(problem, operation);
     return operation.kind == Kind::mul ? link.mul : link.iso;
 }
 
 // Independent operations, in order of core. A core takes one multiplication, or an evaluation a lane.
-using Step = std::vector<Operation>;
-void sort_by_core(Step& step);
+using TimeStep = std::vector<Operation>;
+void sort_by_core(TimeStep& step);
 
 struct Schedule {
     // If not 0, the first core starts with the short ladder for (0, ladder_row), and steps begin as that
     // ends. The last core meanwhile runs the ladder for (0, 0); a step that needs either waits for it.
     int ladder_row = 0;
-    std::vector<Step> steps;
+    std::vector<TimeStep> steps;
 
     bool operator==(const Schedule&) const = default;
 };
@@ -97,7 +97,7 @@ void validate(const Problem& problem, const Schedule& schedule);
 
 // Calls visit(operations) with each busy core's share of a step.
 template <class Visit>
-void for_each_core(const Step& step, Visit visit) {
+void for_each_core(const TimeStep& step, Visit visit) {
     for (std::size_t begin = 0, end = 0; begin < step.size(); begin = end) {
         while (end < step.size() && step[end].core == step[begin].core) {
             ++end;
@@ -115,7 +115,7 @@ public:
     Timeline(const Problem& problem, int ladder_row);
 
     // Runs a step and returns the time at which it began.
-    double run(const Step& step);
+    double run(const TimeStep& step);
     double now() const { return now_; }
     bool ladder_running() const { return now_ < problem_->ladder; }
 

@@ -9,8 +9,8 @@ namespace {
 
 // The operations that lead to one curve, each kind in the order in which it starts.
 struct Curve {
-    Step evaluations;  // deepest first, as that one leads to the next kernel; pushed points last
-    Step multiplications;
+    TimeStep evaluations;  // deepest first, as that one leads to the next kernel; pushed points last
+    TimeStep multiplications;
 };
 
 std::vector<Curve> by_curve(const Problem& problem, const Strategy& strategy) {
@@ -20,7 +20,7 @@ std::vector<Curve> by_curve(const Problem& problem, const Strategy& strategy) {
         (operation.kind == Kind::mul ? curve.multiplications : curve.evaluations).push_back(operation);
     }
     for (int column = 1; column <= problem.leaves(); ++column) {
-        Step& evaluations = curves[column].evaluations;
+        TimeStep& evaluations = curves[column].evaluations;
         std::reverse(evaluations.begin(), evaluations.end());
         for (int point = 0; point < problem.pushed; ++point) {
             evaluations.push_back({Kind::push, column, point});
@@ -31,7 +31,7 @@ std::vector<Curve> by_curve(const Problem& problem, const Strategy& strategy) {
 
 }  // namespace
 
-Batches::Batches(const Problem& problem, const Link& link, int most)
+Batches::Batches(const Problem& problem, const LinkCost& link, int most)
     : cost_(most + 1), first_step_(most + 1) {
     for (int n = 1; n <= most; ++n) {
         cost_[n] = link.iso + cost_[n - 1];
@@ -56,7 +56,7 @@ Plan schedule_per_curve(const Problem& problem, const Strategy& strategy) {
             const Batches batches(problem, link_of(problem, evaluations.front()), left);
             for (; left > 0; left -= batches.first_step(left)) {
                 const auto first = evaluations.end() - left;
-                builder.add(Step(first, first + batches.first_step(left)));
+                builder.add(TimeStep(first, first + batches.first_step(left)));
             }
         }
         for (const Operation& multiplication : multiplications) {
@@ -87,7 +87,7 @@ Plan schedule_consecutive_curves(const Problem& problem, const Strategy& strateg
     auto multiplication = all.multiplications.begin();
     auto evaluation = all.evaluations.begin();
     while (multiplication != all.multiplications.end() || evaluation != all.evaluations.end()) {
-        Step step;
+        TimeStep step;
         if (multiplication != all.multiplications.end() && ready(*multiplication)) {
             step.push_back(*multiplication++);
         }

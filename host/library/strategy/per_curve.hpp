@@ -12,7 +12,7 @@ namespace isoforge::strategy {
 // The cheapest way to run some evaluations of one isogeny on the cores and their lanes.
 class Batches {
 public:
-    Batches(const Problem& problem, const Link& link, int most);
+    Batches(const Problem& problem, const LinkCost& link, int most);
 
     double cost(int evaluations) const { return cost_[evaluations]; }
     int first_step(int evaluations) const { return first_step_[evaluations]; }

@@ -42,7 +42,7 @@ PerCurveTable::PerCurveTable(const Problem& problem, std::vector<BaseCase> base_
 
     std::optional<Batches> batches;
     for (int h = 0; h < leaves_; ++h) {
-        const Link& link = problem.chain[h];
+        const LinkCost& link = problem.chain[h];
         if (h == 0 || link != problem.chain[h - 1]) {
             batches.emplace(problem, link, depth_ + problem.pushed);
         }

@@ -26,7 +26,7 @@ Plan best_sample(const Effort& effort, Draw draw) {
     Random random(effort.seed);
     Plan best = draw(random);
     std::uint64_t operations = 1;
-    for (const Step& step : best.schedule.steps) {
+    for (const TimeStep& step : best.schedule.steps) {
         operations += step.size();
     }
     const std::uint64_t usual = std::clamp<std::uint64_t>(2'000'000 / operations, 1, 1000);
@@ -95,22 +95,22 @@ Problem reordered(const Problem& problem) {
     if (problem.uniform()) {
         return problem;
     }
-    using Measure = double (*)(const Link&);
+    using Measure = double (*)(const LinkCost&);
     constexpr std::array<Measure, 3> measures{
-        [](const Link& link) { return link.mul; },
-        [](const Link& link) { return link.iso; },
-        [](const Link& link) { return link.mul / link.iso; },
+        [](const LinkCost& link) { return link.mul; },
+        [](const LinkCost& link) { return link.iso; },
+        [](const LinkCost& link) { return link.mul / link.iso; },
     };
-    std::vector<std::vector<Link>> orders{problem.chain};
+    std::vector<std::vector<LinkCost>> orders{problem.chain};
     for (const Measure measure : measures) {
         for (const double sign : {1.0, -1.0}) {
-            std::vector<Link> chain = problem.chain;
-            std::sort(chain.begin(), chain.end(), [&](const Link& a, const Link& b) {
+            std::vector<LinkCost> chain = problem.chain;
+            std::sort(chain.begin(), chain.end(), [&](const LinkCost& a, const LinkCost& b) {
                 return std::tuple(sign * measure(a), a.degree, a.mul, a.iso) <
                        std::tuple(sign * measure(b), b.degree, b.mul, b.iso);
             });
             // A link near either end is crossed by the fewest strands, so the heavy ones may belong at both.
-            std::vector<Link> folded(chain.size());
+            std::vector<LinkCost> folded(chain.size());
             for (std::size_t i = 0; i < chain.size(); ++i) {
                 folded[i % 2 == 0 ? i / 2 : chain.size() - 1 - i / 2] = chain[i];
             }
@@ -123,7 +123,7 @@ Problem reordered(const Problem& problem) {
     }
     Plan best = plan_quick(problem);
     Problem candidate = problem;
-    for (const std::vector<Link>& order : std::span(orders).subspan(1)) {
+    for (const std::vector<LinkCost>& order : std::span(orders).subspan(1)) {
         candidate.chain = order;
         keep_cheaper(best, plan_quick(candidate));
     }

@@ -78,7 +78,7 @@ Parameters preset(const Problem& problem) {
     const double more_cores = std::max(std::log(problem.cores / cores), 0.0);
     double evenness = 0;  // 1 if both operations cost the same
     double tilt = 0;      // above 0 if multiplications are much dearer, below if evaluations are
-    for (const Link& link : problem.chain) {
+    for (const LinkCost& link : problem.chain) {
         const double log_ratio = std::clamp(std::log(link.mul / link.iso), -3.0, 3.0);
         evenness += std::exp(-std::abs(log_ratio)) / problem.leaves();
         tilt += (log_ratio - std::clamp(log_ratio, -0.5, 0.5)) / problem.leaves();
@@ -113,7 +113,7 @@ public:
           toll_(leaves_),
           table_(column(leaves_)) {
         double dearest = 0;
-        for (const Link& link : problem.chain) {
+        for (const LinkCost& link : problem.chain) {
             dearest = std::max({dearest, link.mul, link.iso});
         }
         const double mul_weight = bounded_exp(parameters[log_mul_weight]);

@@ -34,7 +34,7 @@ StrandScheduler::StrandScheduler(Problem problem, Design design)
       eagerness_(to_key(design_.policy.eagerness)),
       crowding_(to_key(design_.policy.crowding)),
       ready_(problem_.leaves() + problem_.pushed + 1) {
-    for (const Link& link : problem_.chain) {
+    for (const LinkCost& link : problem_.chain) {
         unit_ += std::max(link.mul, link.iso) / problem_.leaves();
     }
     sync_ = problem_.sync / unit_;
@@ -313,7 +313,7 @@ Spent StrandScheduler::advance(Front& front, PlanBuilder* builder) {
         }
         const double time = pick(front, ready);
         if (builder != nullptr) {
-            Step step;
+            TimeStep step;
             for (int i = 0; i < ready; ++i) {
                 step.push_back(next_operation(front, ready_[i].strand));
             }

@@ -50,7 +50,7 @@ Strategy from_starts(const Starts& starts) {
 
 Strategy strategy_of(const Problem& problem, const Schedule& schedule) {
     VertexSet products(problem.leaves());
-    for (const Step& step : schedule.steps) {
+    for (const TimeStep& step : schedule.steps) {
         products.add_products(step);
     }
     return trace_strategy(problem.leaves(),

@@ -62,7 +62,7 @@ void TaskGraph::drop_transitive_edges(const std::vector<int>& kernels) {
 
 void TaskGraph::index_successors() {
     offsets_.assign(size() + 1, 0);
-    for (const Task& task : tasks_) {
+    for (const Node& task : tasks_) {
         for (const int need : task.needs) {
             if (need != none) {
                 ++offsets_[need];

@@ -15,7 +15,7 @@ class TaskGraph {
 public:
     static constexpr int none = -1;
 
-    struct Task {
+    struct Node {
         Operation operation;
         std::array<int, 2> needs;  // the tasks that make its operand and its kernel, or `none`
     };
@@ -25,7 +25,7 @@ public:
     int size() const { return static_cast<int>(tasks_.size()); }
     int ladder_row() const { return ladder_row_; }
     // Tasks are numbered in a topological order.
-    const Task& operator[](int task) const { return tasks_[task]; }
+    const Node& operator[](int task) const { return tasks_[task]; }
     std::span<const int> successors(int task) const {
         return {successors_.data() + offsets_[task], successors_.data() + offsets_[task + 1]};
     }
@@ -37,7 +37,7 @@ private:
     void index_successors();
 
     int ladder_row_ = 0;
-    std::vector<Task> tasks_;
+    std::vector<Node> tasks_;
     std::vector<int> offsets_;
     std::vector<int> successors_;
 };

@@ -26,7 +26,7 @@ public:
         }
     }
 
-    void run(const Step& step) {
+    void run(const TimeStep& step) {
         ++step_;
         if (step.empty()) {
             fail("it is empty");
@@ -135,7 +135,7 @@ void validate(const Problem& problem, const Schedule& schedule) {
         throw std::invalid_argument("a ladder row needs a ladder cost and a second core");
     }
     Validator validator(problem, schedule.ladder_row);
-    for (const Step& step : schedule.steps) {
+    for (const TimeStep& step : schedule.steps) {
         validator.run(step);
     }
     validator.finish();

@@ -44,8 +44,8 @@ public:
                 declare({Kind::push, column, point});
             }
         }
-        for (const Task& task : tasks_) {
-            order(task);
+        for (const Candidate& candidate : candidates_) {
+            order(candidate);
         }
         for (int step = 1; step <= steps; ++step) {
             charge(step, unit);
@@ -57,25 +57,25 @@ public:
     const BinaryProgram& program() const { return program_; }
 
     Plan plan(const std::vector<bool>& values) const {
-        std::vector<Step> steps(steps_ + 1);
-        for (const Task& task : tasks_) {
-            const auto first = values.begin() + task.variables;
+        std::vector<TimeStep> steps(steps_ + 1);
+        for (const Candidate& candidate : candidates_) {
+            const auto first = values.begin() + candidate.variables;
             if (const auto delay = std::find(first, first + slack_ + 1, true) - first; delay <= slack_) {
-                steps[task.operation.column + delay].push_back(task.operation);
+                steps[candidate.operation.column + delay].push_back(candidate.operation);
             }
         }
         PlanBuilder builder(problem_);
         for (int row = 1; row < leaves_; ++row) {
             builder.add({{Kind::mul, 0, row}});
         }
-        for (Step& step : without_idle_work(std::move(steps))) {
+        for (TimeStep& step : without_idle_work(std::move(steps))) {
             builder.add(std::move(step));
         }
         return std::move(builder).finish();
     }
 
 private:
-    struct Task {
+    struct Candidate {
         Operation operation;
         int variables;  // the first of slack + 1
     };
@@ -95,8 +95,8 @@ private:
     }
 
     void declare(const Operation& operation) {
-        makers_.emplace(point_of(operation), tasks_.size());
-        tasks_.push_back({operation, static_cast<int>(program_.costs.size())});
+        makers_.emplace(point_of(operation), candidates_.size());
+        candidates_.push_back({operation, static_cast<int>(program_.costs.size())});
         program_.costs.resize(program_.costs.size() + slack_ + 1);
     }
 
@@ -105,15 +105,15 @@ private:
         return {{{static_cast<int>(program_.costs.size()) - 1, 1}}};
     }
 
-    Sum done(const Task& task, int step) const {
-        const int delay = std::min(step - task.operation.column, slack_);
-        return delay < 0 ? Sum{} : Sum{{{task.variables + delay, 1}}};
+    Sum done(const Candidate& candidate, int step) const {
+        const int delay = std::min(step - candidate.operation.column, slack_);
+        return delay < 0 ? Sum{} : Sum{{{candidate.variables + delay, 1}}};
     }
 
     Sum known(Point point, int step) const {
         Sum sum{{}, point.first == 0 ? 1.0 : 0.0};
         for (auto [maker, end] = makers_.equal_range(point); maker != end; ++maker) {
-            sum.add(done(tasks_[maker->second], step));
+            sum.add(done(candidates_[maker->second], step));
         }
         return sum;
     }
@@ -128,19 +128,19 @@ private:
         }
     }
 
-    void order(const Task& task) {
-        const Point point = point_of(task.operation);
+    void order(const Candidate& candidate) {
+        const Point point = point_of(candidate.operation);
         const int column = point.first;
         for (int step = column; step <= column + slack_; ++step) {
             if (step > column) {
-                at_most(done(task, step - 1), done(task, step));
+                at_most(done(candidate, step - 1), done(candidate, step));
             }
-            at_most(done(task, step), known(operand_of(task.operation), step - 1));
-            if (task.operation.kind != Kind::mul) {
+            at_most(done(candidate, step), known(operand_of(candidate.operation), step - 1));
+            if (candidate.operation.kind != Kind::mul) {
                 at_most(known(point, step), known({column - 1, leaves_ - column}, step - 1));
             }
         }
-        if (task.operation.kind == Kind::mul) {
+        if (candidate.operation.kind == Kind::mul) {
             at_most(known(point, steps_), {{}, 1});
         } else if (is_goal(point)) {
             at_most({{}, 1}, known(point, steps_));
@@ -149,8 +149,10 @@ private:
 
     void charge(int step, double unit) {
         std::map<double, Sum, std::greater<>> running;  // by price
-        for (const Task& task : tasks_) {
-            running[price(problem_, task.operation)].add(done(task, step)).add(done(task, step - 1), -1);
+        for (const Candidate& candidate : candidates_) {
+            running[price(problem_, candidate.operation)]
+                .add(done(candidate, step))
+                .add(done(candidate, step - 1), -1);
         }
         Sum count;
         Sum busy;
@@ -160,18 +162,18 @@ private:
             at_most(count.add(level->second), Sum{}.add(busy, problem_.cores));
         }
         // No step is empty before the end.
-        at_most({{}, 1}, known(point_of(tasks_.back().operation), step - 1).add(busy));
+        at_most({{}, 1}, known(point_of(candidates_.back().operation), step - 1).add(busy));
         if (problem_.sync > 0) {
             at_most(count, Sum{{}, 1}.add(paid_variable(problem_.sync / unit), problem_.cores - 1));
         }
     }
 
     // The solver may fill spare cores with operations that lead nowhere.
-    std::vector<Step> without_idle_work(std::vector<Step> steps) const {
+    std::vector<TimeStep> without_idle_work(std::vector<TimeStep> steps) const {
         std::set<Point> needed;
-        std::vector<Step> kept;
+        std::vector<TimeStep> kept;
         for (; !steps.empty(); steps.pop_back()) {
-            Step useful;
+            TimeStep useful;
             for (const Operation& operation : steps.back()) {
                 if (is_goal(point_of(operation)) || needed.contains(point_of(operation))) {
                     useful.push_back(operation);
@@ -189,7 +191,7 @@ private:
     int leaves_;
     int steps_;
     int slack_;
-    std::vector<Task> tasks_;
+    std::vector<Candidate> candidates_;
     std::multimap<Point, std::size_t> makers_;
     BinaryProgram program_;
 };

@@ -6,7 +6,7 @@
 #include <limits>
 #include <stdexcept>
 
-#include "host/library/strategy/parallel.hpp"
+#include "host/library/parallel/loops.hpp"
 #include "host/library/strategy/random.hpp"
 #include "host/library/strategy/task_graph.hpp"
 #include "host/toolkit/research/research.hpp"
@@ -105,13 +105,14 @@ private:
     // Rates the members from `first` on, and keeps the best of all. Children win ties, to drift along
     // plateaus.
     void select(int first) {
-        in_parallel(static_cast<int>(members_.size()) - first, threads_, [&](int i) {
+        const std::span unrated = std::span(members_).subspan(first);
+        core::for_each_index(unrated.size(), threads_, [&](std::size_t i, unsigned /*thread*/) {
             if (first + i == 0 || !budget_.expired()) {
-                const std::optional<Plan> plan = schedule(members_[first + i].genes);
-                members_[first + i].cost = plan ? plan->cost : infinity;
+                const std::optional<Plan> plan = schedule(unrated[i].genes);
+                unrated[i].cost = plan ? plan->cost : infinity;
             }
         });
-        for (Individual& child : std::span(members_).subspan(first)) child.birth = ++births_;
+        for (Individual& child : unrated) child.birth = ++births_;
         std::sort(members_.begin(), members_.end(), [](const Individual& a, const Individual& b) {
             return a.cost != b.cost ? a.cost < b.cost : a.birth > b.birth;
         });

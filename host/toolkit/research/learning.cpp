@@ -15,13 +15,13 @@ namespace {
 constexpr double infinity = std::numeric_limits<double>::infinity();
 
 // An action is the seed from which its tasks are drawn, so that a state can remember one in a word.
-using Action = std::uint64_t;
+using ActionBits = std::uint64_t;
 // A state is the set of finished tasks, known by the XOR of a random word for each.
 using State = std::uint64_t;
 
 struct Transition {
     State from;
-    Action action;
+    ActionBits action;
     double cost;
     State to;
 };
@@ -42,7 +42,7 @@ public:
     State state() const { return state_; }
     bool finished() const { return ready_.empty(); }
 
-    Transition preview(Action action) {
+    Transition preview(ActionBits action) {
         draw(action);
         Transition transition{state_, action, 0, state_};
         for (const int task : drawn_) {
@@ -53,7 +53,7 @@ public:
         return transition;
     }
 
-    Transition take(Action action) {
+    Transition take(ActionBits action) {
         const Transition transition = preview(action);
         state_ = transition.to;
         for (const int task : drawn_) {
@@ -67,8 +67,8 @@ public:
         return transition;
     }
 
-    Step last_step() const {
-        Step step;
+    TimeStep last_step() const {
+        TimeStep step;
         for (const int task : drawn_) {
             step.push_back(graph_[task].operation);
         }
@@ -81,7 +81,7 @@ private:
 
     // Some optimal schedule fills each step as far as its dearest operation allows (Lemma 6.11). So an action
     // is a full step of any tasks, or of the cheaper ones; or one task, if that saves synchronising.
-    void draw(Action action) {
+    void draw(ActionBits action) {
         Random random(action);
         drawn_ = ready_;
         if (random.chance(0.25)) {
@@ -153,7 +153,7 @@ public:
 private:
     struct Value {
         double cost = infinity;
-        Action action = 0;
+        ActionBits action = 0;
     };
 
     Value value(State state) const {
@@ -162,7 +162,7 @@ private:
     }
 
     // There are too many actions to list. The contenders are the best one known, or else a few at random.
-    Action greedy(Environment& environment) {
+    ActionBits greedy(Environment& environment) {
         constexpr int contenders = 4;
         Value best = value(environment.state());
         if (best.cost == infinity) {

@@ -6,23 +6,23 @@
 
 namespace isoforge::strategy {
 
-BoundedPlan plan_by(Problem problem, const Request& request) {
-    const Budget budget(request.effort, 0);
-    if (request.order == Order::free) {
-        const int cores = std::exchange(problem.cores, request.method == Method::optimal ? 1 : problem.cores);
+BoundedPlan plan_by(Problem problem, const PlannerChoice& choice) {
+    const Budget budget(choice.effort, 0);
+    if (choice.order == Order::free) {
+        const int cores = std::exchange(problem.cores, choice.method == Method::optimal ? 1 : problem.cores);
         problem = reordered(problem);
         problem.cores = cores;
     }
-    const Effort effort = budget.part(request.effort.iterations);
-    switch (request.method) {
+    const Effort effort = budget.part(choice.effort.iterations);
+    switch (choice.method) {
         case Method::optimal: return {plan_optimal(problem), 0};
         case Method::pcp: return {plan_pcp(problem), 0};
         case Method::ccp: return {plan_ccp(problem, effort), 0};
         case Method::pcs: return {plan_pcs(problem, effort), 0};
-        case Method::ga: return {plan_ga(problem, effort, request.breeding), 0};
-        case Method::rl: return {plan_rl(problem, effort, request.update), 0};
+        case Method::ga: return {plan_ga(problem, effort, choice.breeding), 0};
+        case Method::rl: return {plan_rl(problem, effort, choice.update), 0};
         case Method::quick: return {plan_quick(problem), 0};
-        case Method::best: return {plan_best(problem, effort, request.order), 0};
+        case Method::best: return {plan_best(problem, effort, choice.order), 0};
         case Method::ilp: break;
     }
     return plan_ilp(problem, effort);

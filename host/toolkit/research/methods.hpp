@@ -17,7 +17,7 @@ enum class Method { optimal, pcp, ccp, pcs, ilp, ga, rl, quick, best };
 inline constexpr std::array<std::string_view, 9> method_names{"optimal", "pcp", "ccp",   "pcs", "ilp",
                                                               "ga",      "rl",  "quick", "best"};
 
-struct Request {
+struct PlannerChoice {
     Method method = Method::best;
     Order order = Order::free;
     Effort effort{};
@@ -26,7 +26,7 @@ struct Request {
 };
 
 // The bound is 0 unless the solver proved one.
-BoundedPlan plan_by(Problem problem, const Request& request);
+BoundedPlan plan_by(Problem problem, const PlannerChoice& choice);
 
 struct Assessment {
     LowerBound bound;

@@ -6,7 +6,7 @@
 
 namespace isoforge::strategy {
 
-std::string describe_order(const std::vector<Link>& chain) {
+std::string describe_order(const std::vector<LinkCost>& chain) {
     std::vector<std::string> powers;
     for (const auto& [link, count] : runs_of(chain)) {
         powers.push_back(count == 1 ? fmt::format("{}", link.degree)

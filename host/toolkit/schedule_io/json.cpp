@@ -62,7 +62,7 @@ const Json::array_t& list(const Json& value, std::string_view what) {
     return value.get_ref<const Json::array_t&>();
 }
 
-Link read_link(const Json& object) {
+LinkCost read_link(const Json& object) {
     return {real(member(object, "mul"), "\"mul\""), real(member(object, "iso"), "\"iso\""),
             object.contains("degree") ? whole<std::uint32_t>(object["degree"], "\"degree\"") : 0};
 }
@@ -103,12 +103,12 @@ Operation read_operation(const Json& value, int core) {
 }
 
 // Without a placement, each operation has a core of its own.
-Step read_step(const Json& operations, const Json* placement) {
+TimeStep read_step(const Json& operations, const Json* placement) {
     list(operations, "a step");
     if (placement != nullptr && list(*placement, "its placement").size() != operations.size()) {
         throw InputError("its placement must name one core for each operation");
     }
-    Step step;
+    TimeStep step;
     for (std::size_t i = 0; i < operations.size(); ++i) {
         step.push_back(read_operation(operations[i],
                                       placement ? whole((*placement)[i], "a core") : static_cast<int>(i)));
@@ -181,16 +181,16 @@ Plan read_plan(std::string_view text) {
 
 }  // namespace
 
-std::vector<Run> runs_of(const std::vector<Link>& chain) {
+std::vector<Run> runs_of(const std::vector<LinkCost>& chain) {
     std::vector<Run> runs;
-    for (const Link& link : chain) {
+    for (const LinkCost& link : chain) {
         if (runs.empty() || runs.back().link != link) runs.push_back({link, 0});
         ++runs.back().count;
     }
     return runs;
 }
 
-void append(std::vector<Link>& chain, const Run& run) {
+void append(std::vector<LinkCost>& chain, const Run& run) {
     if (run.count > max_leaves - std::ssize(chain))
         throw InputError("a chain has at most {} isogenies", max_leaves);
     chain.insert(chain.end(), run.count, run.link);
@@ -207,7 +207,7 @@ std::string to_json(const Plan& plan, const Remarks& remarks) {
     if (plan.schedule.ladder_row > 0) object["ladder_row"] = plan.schedule.ladder_row;
     Json steps = Json::array();
     Json placement = Json::array();
-    for (const Step& step : plan.schedule.steps) {
+    for (const TimeStep& step : plan.schedule.steps) {
         Json& operations = steps.emplace_back();
         Json& cores = placement.emplace_back();
         for (const Operation& operation : step) {

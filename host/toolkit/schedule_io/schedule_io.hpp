@@ -34,15 +34,15 @@ std::string to_svg(const Plan& plan);
 std::string to_c_array(const Plan& plan);
 
 struct Run {
-    Link link;
+    LinkCost link;
     int count;
 };
 
 // A chain as runs of equal links.
-std::vector<Run> runs_of(const std::vector<Link>& chain);
+std::vector<Run> runs_of(const std::vector<LinkCost>& chain);
 // The same for people: "5^2 3^119 5".
-std::string describe_order(const std::vector<Link>& chain);
+std::string describe_order(const std::vector<LinkCost>& chain);
 // Throws std::invalid_argument if the chain would get too long.
-void append(std::vector<Link>& chain, const Run& run);
+void append(std::vector<LinkCost>& chain, const Run& run);
 
 }  // namespace isoforge::strategy

@@ -110,7 +110,7 @@ private:
         label(margin, y_, "Timeline of each core; grey is idle, and a tick marks each new kernel");
         y_ += 20;
         rows_ = plan_.schedule.ladder_row > 0 ? problem_.cores : 1;
-        for (const Step& step : plan_.schedule.steps) rows_ = std::max(rows_, step.back().core + 1);
+        for (const TimeStep& step : plan_.schedule.steps) rows_ = std::max(rows_, step.back().core + 1);
         bands_ =
             std::clamp(static_cast<int>(plan_.schedule.steps.size() / 200 + 1), 1, std::max(48 / rows_, 1));
         row_height_ = std::clamp(800.0 / (rows_ * bands_), 1.0, 16.0);
@@ -124,7 +124,7 @@ private:
         bar(paths[ladder_ink], plan_.schedule.ladder_row > 0 ? problem_.cores - 1 : 0, 0, problem_.ladder);
         std::string ticks;
         Timeline timeline(problem_, plan_.schedule.ladder_row);
-        for (const Step& step : plan_.schedule.steps) {
+        for (const TimeStep& step : plan_.schedule.steps) {
             const double begin = timeline.run(step);
             for_each_core(step, [&](std::span<const Operation> share) {
                 bar(paths[static_cast<std::size_t>(share.front().kind)], share.front().core, begin,

@@ -1,5 +1,6 @@
 // Polynomials, against term-by-term arithmetic.
 #include "host/library/field/make_field.hpp"
+#include "host/library/integer/slots.hpp"
 #include "host/library/poly/product_tree.hpp"
 #include "host/library/poly/remainder_tree.hpp"
 #include "host/toolkit/number/presets.hpp"
@@ -35,7 +36,7 @@ public:
 
     // Exactly as much as the ring asks for.
     core::Scratch scratch(std::size_t size) {
-        memory_.assign(ring.scratch_limbs(size), ~Limb{0});
+        memory_.assign(core::Scratch::room_for(ring.scratch_limbs(size)), ~Limb{0});
         return core::Scratch(memory_);
     }
 
@@ -145,9 +146,10 @@ TEST_CASE("a team of any size finds the same product") {
         }
         for (const unsigned threads : {1, 2, 3, 5, 8}) {
             const std::size_t size = count * degree + 1;
-            core::SecretLimbs own(threads * p.ring.scratch_limbs(size));
-            core::SecretLimbs memory(core::SharedProduct::shared_limbs(p.ring, threads, size));
-            const core::Team team(threads, own.scratch());
+            core::ScratchMemory own(p.ring.scratch_limbs(size), threads);
+            core::ScratchMemory memory(core::SharedProduct::shared_limbs(p.ring, threads, size));
+            const core::Scratch all = own.scratch_for_team(threads);
+            const core::Team team(threads, all);
             core::Scratch shared = memory.scratch();
             const Polynomial r = core::SharedProduct(p.ring, team, count, degree, shared)
                                      .multiply([&](std::size_t first, std::size_t some, Limb* out) {

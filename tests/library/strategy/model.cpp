@@ -56,7 +56,7 @@ TEST_CASE("each part of the model is charged as documented") {
 
 TEST_CASE("the validator names the first illegal step") {
     const Problem problem = basic_problem(3, 1, 1, 2);
-    const auto with_step = [&](int number, Step step) {
+    const auto with_step = [&](int number, TimeStep step) {
         Schedule schedule = three_leaves;
         schedule.steps[number - 1] = std::move(step);
         validate(problem, schedule);
@@ -88,7 +88,7 @@ TEST_CASE("a problem out of range is refused") {
                           mentions("multiplication must be positive and finite"));
         CHECK_THROWS_WITH(basic_problem(5, 1, bad, 1), mentions("evaluation must be positive and finite"));
     }
-    CHECK_THROWS_WITH(check({.chain = {Link{}}, .lanes = {1, 0.5}}), mentions("never fall"));
+    CHECK_THROWS_WITH(check({.chain = {LinkCost{}}, .lanes = {1, 0.5}}), mentions("never fall"));
 }
 
 TEST_CASE("start columns and splits describe their strategies") {

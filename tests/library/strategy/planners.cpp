@@ -132,8 +132,8 @@ TEST_CASE("dear synchronising brings the plan back to one core") {
 
 TEST_CASE("the order of the degrees is chosen") {
     for (const int cores : {1, 4}) {
-        Problem problem{.chain = std::vector(20, Link{10, 1, 3}), .cores = cores};
-        problem.chain.insert(problem.chain.begin(), 20, Link{1, 10, 5});
+        Problem problem{.chain = std::vector(20, LinkCost{10, 1, 3}), .cores = cores};
+        problem.chain.insert(problem.chain.begin(), 20, LinkCost{1, 10, 5});
         const Problem better = reordered(problem);
         CHECK(std::ranges::is_permutation(better.chain, problem.chain));
         CHECK(checked(plan_quick(better)) < 0.9 * plan_quick(problem).cost);

@@ -37,11 +37,11 @@ void for_all_starts(int leaves, Visit visit) {
 // Each extension of the model is present in about a third of these.
 inline Problem random_problem(int most_leaves, Random& random) {
     const auto cost = [&] { return std::exp(random.normal()); };
-    std::vector<Link> kinds(random.chance(0.3) ? 3 : 1);
+    std::vector<LinkCost> kinds(random.chance(0.3) ? 3 : 1);
     for (std::uint32_t i = 0; i < kinds.size(); ++i) kinds[i] = {cost(), cost(), 3 + 2 * i};
-    Problem problem{.chain = std::vector<Link>(random.between(1, most_leaves)),
+    Problem problem{.chain = std::vector<LinkCost>(random.between(1, most_leaves)),
                     .cores = random.between(1, 10)};
-    for (Link& link : problem.chain) link = kinds[random.below(kinds.size())];
+    for (LinkCost& link : problem.chain) link = kinds[random.below(kinds.size())];
     if (random.chance(0.3)) problem.pushed = random.between(1, 4);
     if (random.chance(0.3)) problem.sync = cost() / 2;
     if (random.chance(0.3)) problem.ladder = cost() * problem.leaves();

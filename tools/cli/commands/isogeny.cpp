@@ -166,7 +166,7 @@ private:
     Backend backend_ = Backend::automatic;
     std::optional<GpuPusher> gpu_;
     core::ChainOptions options_;
-    strategy::Request request_{.order = strategy::Order::given};
+    strategy::PlannerChoice request_{.order = strategy::Order::given};
     std::optional<strategy::Plan> saved_plan_;
     std::map<std::tuple<const Field*, std::string, std::size_t>, CachedChain> chains_;
 };

@@ -34,8 +34,8 @@ double parse_cost(const std::string& text) {
     return cost;
 }
 
-std::vector<Link> parse_chain(const std::string& text) {
-    std::vector<Link> chain;
+std::vector<LinkCost> parse_chain(const std::string& text) {
+    std::vector<LinkCost> chain;
     for (const std::string& run : split(text, ',')) {
         const auto fields = split(run, ':');
         const auto power = split(fields[0], '^');
@@ -150,7 +150,7 @@ private:
         if (chain_ ? leaves_ || mul_ || iso_ : !(leaves_ && mul_ && iso_)) {
             throw InputError("give either --leaves, --mul and --iso, or --chain, or --load");
         }
-        Problem problem{.chain = chain_ ? *chain_ : std::vector(*leaves_, Link{*mul_, *iso_}),
+        Problem problem{.chain = chain_ ? *chain_ : std::vector(*leaves_, LinkCost{*mul_, *iso_}),
                         .cores = cores_.value_or(1),
                         .pushed = pushed_.value_or(0),
                         .sync = sync_.value_or(0),
@@ -167,8 +167,8 @@ private:
         const StopOnSignal stop_on_signal;
         effort_.stop = &StopOnSignal::flag();
         effort_.threads = static_cast<int>(threads_);
-        const Request request{method(), keep_order_ ? Order::given : Order::free, effort_, breeding_,
-                              update_};
+        const PlannerChoice request{method(), keep_order_ ? Order::given : Order::free, effort_, breeding_,
+                                    update_};
         auto plan = std::async(std::launch::async, [&] { return plan_by(problem, request); });
         Progress progress;
         while (effort_.seconds > 0 && plan.wait_for(std::chrono::seconds(1)) != std::future_status::ready) {
@@ -194,7 +194,7 @@ private:
         };
         const auto count = [&](Kind kind) {
             std::ptrdiff_t total = 0;
-            for (const Step& step : plan.schedule.steps)
+            for (const TimeStep& step : plan.schedule.steps)
                 total += std::ranges::count(step, kind, &Operation::kind);
             return total;
         };
@@ -217,7 +217,7 @@ private:
 
     std::optional<int> leaves_, cores_, pushed_;
     std::optional<double> mul_, iso_, sync_, ladder_;
-    std::optional<std::vector<Link>> chain_;
+    std::optional<std::vector<LinkCost>> chain_;
     std::optional<std::vector<double>> lanes_;
     bool keep_order_ = false;
 

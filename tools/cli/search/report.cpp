@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "host/finder/search/count.hpp"
+#include "host/library/parallel/loops.hpp"
 
 namespace isoforge::cli {
 namespace {
@@ -106,9 +107,9 @@ void print_hits(const search::Space& space, std::span<const search::Exponents> h
     constexpr std::size_t block = 1 << 15;
     for (std::size_t first = 0; first < hits.size(); first += block) {
         std::vector<std::string> lines(std::min(block, hits.size() - first));
-#pragma omp parallel for schedule(dynamic, 256) num_threads(threads)
-        for (std::size_t i = 0; i < lines.size(); ++i)
+        core::for_each_index(lines.size(), threads, [&](std::size_t i, unsigned /*thread*/) {
             lines[i] = hit_line(factors_of(first + i), space.word_bits, format);
+        });
         for (const std::string& line : lines) fmt::print("{}", line);
     }
 }

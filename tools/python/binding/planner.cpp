@@ -27,11 +27,11 @@ Problem make_problem(const std::vector<std::tuple<std::uint32_t, int, double, do
 AssessedPlan plan(const Problem& problem, std::size_t method, bool keep_order, std::uint64_t seed,
                   std::uint64_t iterations, double seconds, int threads, bool ternary,
                   std::optional<int> population, bool online) {
-    Request request{static_cast<Method>(method),
-                    keep_order ? Order::given : Order::free,
-                    {.seed = seed, .iterations = iterations, .seconds = seconds, .threads = threads},
-                    {ternary ? Breeding::Encoding::ternary : Breeding::Encoding::binary},
-                    online ? Update::online : Update::offline};
+    PlannerChoice request{static_cast<Method>(method),
+                          keep_order ? Order::given : Order::free,
+                          {.seed = seed, .iterations = iterations, .seconds = seconds, .threads = threads},
+                          {ternary ? Breeding::Encoding::ternary : Breeding::Encoding::binary},
+                          online ? Update::online : Update::offline};
     if (population) request.breeding.population = *population;
 
     static Turns solver;  // CBC keeps its state in globals
@@ -58,7 +58,7 @@ auto writer(Write write) {
 
 nb::list steps(const AssessedPlan& self) {
     nb::list all;
-    for (const Step& step : self.plan.schedule.steps) {
+    for (const TimeStep& step : self.plan.schedule.steps) {
         nb::list operations;
         for (const auto& [kind, column, row, core] : step)
             operations.append(nb::make_tuple(name(kind), column, row, core));
@@ -69,7 +69,7 @@ nb::list steps(const AssessedPlan& self) {
 
 nb::list degrees(const AssessedPlan& self) {
     nb::list all;
-    for (const Link& link : self.plan.problem.chain) all.append(link.degree);
+    for (const LinkCost& link : self.plan.problem.chain) all.append(link.degree);
     return all;
 }
 

@@ -39,9 +39,9 @@ private:
 }  // namespace
 
 // What the two variants share. A walk keeps a stack of the points that wait for their turn.
-class Action::Walk {
+class GroupAction::Walk {
 protected:
-    Walk(Action& action, isoforge_curve* curve, std::span<const std::int16_t> exponents)
+    Walk(GroupAction& action, isoforge_curve* curve, std::span<const std::int16_t> exponents)
         : action_(action),
           parameters_(action.parameters_),
           curves_(parameters_.curves()),
@@ -91,7 +91,7 @@ protected:
         if (prime * parameters_.field().encoded_size() > largest_isogeny_to_keep) isogeny.reset();
     }
 
-    Action& action_;
+    GroupAction& action_;
     const Parameters& parameters_;
     const Curves& curves_;
     isoforge_curve* curve_;
@@ -100,9 +100,9 @@ protected:
 };
 
 // Each random point serves the primes of its own side that still have steps to take.
-class Action::FastWalk : Walk {
+class GroupAction::FastWalk : Walk {
 public:
-    FastWalk(Action& action, isoforge_curve* curve, std::span<const std::int16_t> exponents)
+    FastWalk(GroupAction& action, isoforge_curve* curve, std::span<const std::int16_t> exponents)
         : Walk(action, curve, exponents) {}
 
     void run() {
@@ -152,9 +152,9 @@ private:
 // prime takes `bound` steps, real or dummy, and the stack holds pairs: a point of each side. A step is put
 // off if its kernel is infinity, which has a chance of 1 / prime on either side, whatever came before. No
 // chain may lose a point here, since that would show which primes share a side.
-class Action::ConstantTimeWalk : Walk {
+class GroupAction::ConstantTimeWalk : Walk {
 public:
-    ConstantTimeWalk(Action& action, isoforge_curve* curve, std::span<const std::int16_t> exponents)
+    ConstantTimeWalk(GroupAction& action, isoforge_curve* curve, std::span<const std::int16_t> exponents)
         : Walk(action, curve, exponents),
           steps_left_(exponents.size(), action.options_.bound),
           images_(stack_),
@@ -220,10 +220,10 @@ private:
     Curve codomain_;
 };
 
-Action::Action(const Parameters& parameters, const CsidhOptions& options, Chance& chance)
+GroupAction::GroupAction(const Parameters& parameters, const CsidhOptions& options, Chance& chance)
     : parameters_(parameters), options_(options), chance_(chance), isogenies_(parameters.primes().size()) {}
 
-void Action::apply(isoforge_curve* curve, std::span<const std::int16_t> exponents) {
+void GroupAction::apply(isoforge_curve* curve, std::span<const std::int16_t> exponents) {
     const bool is_fast = options_.variant == ISOFORGE_CSIDH_FAST;
     const auto bound = static_cast<std::int32_t>(is_fast ? ISOFORGE_CSIDH_MAX_EXPONENT : options_.bound);
     std::int32_t margins = 0;

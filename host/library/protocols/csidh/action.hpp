@@ -10,9 +10,9 @@
 namespace isoforge::csidh {
 
 // The class group action. It keeps the isogenies of its primes from one call to the next.
-class Action {
+class GroupAction {
 public:
-    Action(const Parameters& parameters, const CsidhOptions& options, Chance& chance);
+    GroupAction(const Parameters& parameters, const CsidhOptions& options, Chance& chance);
 
     // The curve must be supersingular. Throws Error if an exponent is out of range.
     void apply(isoforge_curve* curve, std::span<const std::int16_t> exponents);

@@ -13,7 +13,7 @@ struct isoforge_csidh {
     csidh::Parameters parameters;
     csidh::Chance chance;
     std::uint32_t bound;
-    csidh::Action action;
+    csidh::GroupAction action;
 };
 
 namespace {

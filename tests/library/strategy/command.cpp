@@ -65,6 +65,48 @@ TEST_CASE("a saved schedule loads unchanged, and draws") {
     CHECK_THAT(svg, !mentions("nan"));
 }
 
+// Runs a shell script in which $0 is the program, and $1 a path.
+Outcome run_script(const std::string& script, const std::string& path) {
+    return Process({"/bin/sh", "-c", script, program_path("isoforge"), path}).wait();
+}
+
+TEST_CASE("a write that is cut short leaves the old file, and nothing beside it") {
+    const ScratchDirectory scratch;
+    const std::string option = GENERATE("--save", "--svg");
+    write_file(scratch / "old", "kept");
+    for (const char* name : {"old", "new"}) {
+        const Outcome outcome = run_script(
+            "ulimit -f 1; exec $0 strategy --method pcp " + sike + option + " \"$1\"", scratch / name);
+        CHECK(outcome.status == 1);
+        CHECK_THAT(outcome.err, mentions("File too large"));
+    }
+    CHECK(read_file(scratch / "old") == "kept");
+    CHECK(std::ranges::distance(std::filesystem::directory_iterator(scratch / "")) == 1);
+}
+
+TEST_CASE("a result goes through links and pipes, and a file keeps its permissions") {
+    namespace fs = std::filesystem;
+    const ScratchDirectory scratch;
+    const std::string small = "--leaves 3 --mul 1 --iso 1 --method pcp ";
+    const std::string plan = output_of(small + "--json");
+
+    fs::create_symlink("file", scratch / "link");
+    output_of(small + "--save", {scratch / "link"});
+    CHECK(read_file(scratch / "file") == plan);
+    write_file(scratch / "file", "old");
+    fs::permissions(scratch / "file", fs::perms::owner_all);
+    output_of(small + "--save", {scratch / "link"});
+    CHECK(fs::is_symlink(scratch / "link"));
+    CHECK(read_file(scratch / "file") == plan);
+    CHECK(fs::status(scratch / "file").permissions() == fs::perms::owner_all);
+
+    CHECK(output_of(small + "--json --save /dev/stdout") == plan + plan);
+    const std::string save = "$0 strategy " + small + "--save ";
+    CHECK(run_script(save + "/dev/stdout --json | cat", "").out == plan + plan);
+    CHECK(run_script("mkfifo \"$1\"; " + save + "\"$1\" >/dev/null & cat \"$1\"", scratch / "pipe").out ==
+          plan);
+}
+
 TEST_CASE("a schedule of format 1 still loads, however an editor saved it") {
     const std::string sample = read_file(source_path("tests/library/strategy/schedule-v1.json"));
     std::string edited = "\xef\xbb\xbf\r\n";
@@ -109,6 +151,7 @@ TEST_CASE("bad arguments are refused with their cause") {
         {sike + "--lanes 2,1", "never fall"},
         {sike + "--ladder 9 --method rl", "no ladder"},
         {sike + "--svg /", "cannot write"},
+        {sike + "--save /absent/plan.json", "cannot write"},
         {sike + "--load plan.json", "--load"},
         {"--load /", "cannot read"},
         {"--chain 3^5:1", "DEGREE^COUNT:MUL:ISO"},

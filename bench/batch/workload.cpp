@@ -96,8 +96,7 @@ Bytes bytes_of(const Integer& n, std::size_t length) {
 
 Workload::Workload(std::shared_ptr<const core::Field> field, isoforge_operation operation, Integer exponent)
     : field_(std::move(field)), operation_(operation), exponent_(std::move(exponent)) {
-    mpz_import(p_.get_mpz_t(), field_->modulus().size(), -1, sizeof(core::Limb), 0, 0,
-               field_->modulus().data());
+    p_ = integer_of(field_->modulus());
     gmp_randclass random(gmp_randinit_default);
     for (std::size_t i = 0; i < 2 * period; ++i) {
         const Integer real = random.get_z_range(p_ - 1) + 1;

@@ -55,16 +55,9 @@ std::optional<Shape> Scan::prime_at(std::uint64_t index) const {
     }
     if (-bits % filters_.word_bits < filters_.spare_bits || !is_probable_prime(p)) return std::nullopt;
 
-    // Full trial division would take longer than finding p. A large prime in p + 1 is mostly written in the
-    // form.
-    constexpr std::uint32_t quick_bound = 1 << 14;
-    std::vector<std::uint64_t> hints;
-    for (const auto* numbers : {&form_.numbers(), &std::as_const(values)}) {
-        for (const Integer& number : *numbers) hints.push_back(number.get_ui());
-    }
     Integer odd_part = p + 1;
     const unsigned two_power = remove_factor(odd_part, 2);
-    Shape shape(two_power, factor(odd_part, hints, quick_bound), filters_.word_bits);
+    Shape shape(two_power, factor(odd_part, form_.parts(values), Factoring::quick), filters_.word_bits);
     shape.values = std::move(values);
     return shape;
 }

@@ -37,6 +37,8 @@ std::string Shape::expression() const {
                        odd_part == "1" ? "" : "*" + odd_part);
 }
 
+std::string Shape::short_expression() const { return successor().to_short_string() + "-1"; }
+
 bool ranks_above(const Shape& a, const Shape& b) {
     if (a.products != b.products) return a.products < b.products;
     if (a.isogeny_cost != b.isogeny_cost) return a.isogeny_cost < b.isogeny_cost;

@@ -33,6 +33,7 @@ struct Shape {
     Integer p() const { return (m.value() << x) - 1; }
     Factors successor() const;  // p + 1
     std::string expression() const;
+    std::string short_expression() const;  // for people: it may use primorial(n)
 };
 
 // The order of a ranking: fewer products, then the cheaper isogeny, then the smaller p.

@@ -1,3 +1,4 @@
-add_library(isoforge_number STATIC expression.cpp factors.cpp pasted.cpp presets.cpp primes.cpp)
+add_library(isoforge_number STATIC
+  compound.cpp expression.cpp factors.cpp grammar.cpp pasted.cpp presets.cpp primes.cpp)
 target_link_libraries(isoforge_number PUBLIC PkgConfig::GMP fmt::fmt PRIVATE isoforge_options)
 target_link_libraries(isoforge_internals INTERFACE isoforge_number)

@@ -1,210 +1,146 @@
 #include "host/toolkit/number/expression.hpp"
 
 #include <algorithm>
-#include <cctype>
+#include <charconv>
+#include <cmath>
 #include <limits>
 #include <utility>
 
 #include "host/toolkit/number/input_error.hpp"
-#include "host/toolkit/number/pasted.hpp"
+#include "host/toolkit/number/presets.hpp"
 
 namespace isoforge {
+namespace {
 
-// shift = sum {<< sum};  sum = product {(+|-) product};  product = factor {(*|/) factor};
-// factor = (+|-) factor | atom [^ factor]
-class Expression::Parser {
-public:
-    Parser(Expression& target, std::string_view text)
-        : target_(target), text_(plain_expression(text)), rest_(text_) {}
+bool is_whole(const mpq_class& q) { return q.get_den() == 1; }
 
-    void parse() {
-        shift();
-        if (!at_end()) expected("an operator");
-    }
-
-private:
-    void shift() {
-        sum();
-        while (!at_end() && rest_.starts_with("<<")) {
-            rest_.remove_prefix(2);
-            sum();
-            emit(Operation::shift);
-        }
-    }
-
-    void sum() {
-        product();
-        while (true) {
-            const bool adding = take('+');
-            if (!adding && !take('-')) return;
-            product();
-            emit(adding ? Operation::add : Operation::subtract);
-        }
-    }
-
-    void product() {
-        factor();
-        while (true) {
-            const bool dividing = take('/');
-            if (!dividing && !take('*') && !factor_follows_brace()) return;
-            factor();
-            emit(dividing ? Operation::divide : Operation::multiply);
-        }
-    }
-
-    void factor() {
-        if (++depth_ > max_depth) throw InputError("{} nests deeper than {}", target_.excerpt_, max_depth);
-        if (take('-')) {
-            factor();
-            emit(Operation::negate);
-        } else if (take('+')) {
-            factor();
-        } else {
-            atom();
-            if (take('^')) {
-                factor();
-                emit(Operation::power);
-            }
-        }
-        --depth_;
-    }
-
-    void atom() {
-        if (take('(')) return bracketed(')');
-        if (take('{')) return bracketed('}');
-        if (take('[')) return bracketed(']');
-        const std::string word(rest_.begin(), std::ranges::find_if_not(rest_, is_word_character));
-        if (word.empty()) expected("a number");
-        rest_.remove_prefix(word.size());
-        last_ = word.back();
-        if (std::isdigit(static_cast<unsigned char>(word.front())) != 0) return number(word);
-        if (word != "primorial" && word != "pow") return variable(word);
-        if (!take('(')) expected("'('");
-        if (word == "pow") bracketed(',');
-        bracketed(')');
-        emit(word == "pow" ? Operation::power : Operation::primorial);
-    }
-
-    void bracketed(char closing) {
-        shift();
-        if (!take(closing)) expected(fmt::format("'{}'", closing));
-    }
-
-    void number(const std::string& word) {
-        std::string digits = word;
-        std::erase(digits, '_');
-        const int mark = digits.size() > 1 && digits[0] == '0' ? digits[1] | 0x20 : 0;
-        const int base = mark == 'x' ? 16 : mark == 'o' ? 8 : mark == 'b' ? 2 : 10;
-        Integer value;
-        if (value.set_str(digits.substr(base == 10 ? 0 : 2), base) != 0) {
-            throw InputError("{} is not a number; write decimal digits, or hex after 0x", excerpt(word));
-        }
-        // Python and spreadsheets write 2 as 2.0, once it has been a float.
-        if (base == 10 && rest_.starts_with(".0") && (rest_.size() == 2 || !is_word_character(rest_[2]))) {
-            if (bit_length(value) > std::numeric_limits<double>::digits)
-                throw InputError("{} is a float, and may have been rounded; give an integer",
-                                 excerpt(word + ".0"));
-            rest_.remove_prefix(2);
-        }
-        emit(Operation::number, target_.numbers_.size());
-        target_.numbers_.push_back(std::move(value));
-    }
-
-    void variable(const std::string& name) {
-        auto& names = target_.variables_;
-        const std::size_t index = std::ranges::find(names, name) - names.begin();
-        if (index == max_variables)
-            throw InputError("{} has more than {} names", target_.excerpt_, max_variables);
-        if (index == names.size()) names.push_back(name);
-        emit(Operation::variable, index);
-    }
-
-    // A typeset exponent has a clear end, so 2^{372}3^{239} needs no sign between its factors.
-    bool factor_follows_brace() { return last_ == '}' && !at_end() && is_word_character(rest_.front()); }
-
-    bool at_end() {
-        rest_.remove_prefix(std::min(rest_.find_first_not_of(' '), rest_.size()));
-        return rest_.empty();
-    }
-
-    bool take(char wanted) {
-        if (at_end() || rest_.front() != wanted) return false;
-        rest_.remove_prefix(1);
-        last_ = wanted;
-        return true;
-    }
-
-    void emit(Operation operation, std::size_t operand = 0) {
-        target_.postfix_.push_back({operation, operand});
-    }
-
-    [[noreturn]] void expected(std::string_view what) const {
-        throw InputError("cannot read {}: expected {} at {}", target_.excerpt_, what,
-                         rest_.empty() ? "its end" : excerpt(rest_));
-    }
-
-    Expression& target_;
-    const std::string text_;
-    std::string_view rest_;
-    char last_ = 0;
-    unsigned depth_ = 0;
-};
-
-Expression::Expression(std::string_view text) : excerpt_(excerpt(text)) {
-    if (text.size() > max_length) throw InputError("{} is longer than {} characters", excerpt_, max_length);
-    Parser(*this, text).parse();
+unsigned longer_length(const mpq_class& q) {
+    return std::max(bit_length(q.get_num()), bit_length(q.get_den()));
 }
 
-Integer Expression::evaluate(std::span<const Integer> values) const {
+Integer product_of_primes_up_to(const Integer& n) {
+    Integer product;
+    mpz_primorial_ui(product.get_mpz_t(), n < 0 ? 0 : n.get_ui());
+    return product;
+}
+
+}  // namespace
+
+const char* Expression::compute(mpq_class& result, std::span<const Integer> values,
+                                std::vector<Integer>* parts) const {
     if (values.size() < variables_.size()) {
         throw InputError("cannot read {}: {} is not a number (hex needs 0x)", excerpt_,
                          excerpt(variables_[values.size()]));
     }
-    std::vector<Integer> stack;
-    for (const auto [operation, operand] : postfix_) {
-        if (operation == Operation::number || operation == Operation::variable) {
-            stack.push_back(operation == Operation::number ? numbers_[operand] : values[operand]);
-        } else if (operation == Operation::negate) {
-            stack.back() = -stack.back();
-        } else if (operation == Operation::primorial) {
-            if (stack.back() < 0) throw InputError("{} takes the primorial of a negative number", excerpt_);
-            if (stack.back() > max_bits) refuse_size();  // n# > 2^n from 29 on
-            mpz_primorial_ui(stack.back().get_mpz_t(), stack.back().get_ui());
+    constexpr unsigned longest_part = 256;
+    thread_local std::vector<mpq_class> stack;  // kept, so that a scan does not allocate for each value
+    std::size_t size = 0;
+    for (const auto [opcode, operand] : postfix_) {
+        if (opcode == Opcode::number || opcode == Opcode::variable) {
+            if (size == stack.size()) stack.emplace_back();
+            stack[size++] = opcode == Opcode::number ? numbers_[operand] : values[operand];
         } else {
-            apply(operation, stack[stack.size() - 2], stack.back());
-            stack.pop_back();
+            --size;
+            if (const char* fault = apply(opcode, stack[size - 1], stack[size])) return fault;
         }
-        if (bit_length(stack.back()) > max_bits) refuse_size();
+        const unsigned bits = longer_length(stack[size - 1]);
+        if (bits > max_bits) refuse_size();
+        if (parts != nullptr && bits <= longest_part) parts->emplace_back(abs(stack[size - 1].get_num()));
     }
-    return std::move(stack.back());
+    result.swap(stack.front());
+    return nullptr;
 }
 
-void Expression::apply(Operation operation, Integer& left, const Integer& right) const {
-    switch (operation) {
-        case Operation::add: left += right; break;
-        case Operation::subtract: left -= right; break;
-        case Operation::multiply: left *= right; break;
-        case Operation::divide:
-            if (right == 0 || left % right != 0) throw InputError("{} has an inexact division", excerpt_);
+const char* Expression::apply(Opcode opcode, mpq_class& left, const mpq_class& right) const {
+    Integer& a = left.get_num();
+    const Integer& b = right.get_num();
+    const bool whole = is_whole(left) && is_whole(right);  // then there is nothing to cancel
+    switch (opcode) {
+        case Opcode::add: whole ? void(a += b) : void(left += right); break;
+        case Opcode::subtract: whole ? void(a -= b) : void(left -= right); break;
+        case Opcode::multiply: whole ? void(a *= b) : void(left *= right); break;
+        case Opcode::divide:
+        case Opcode::floor_divide:
+            if (b == 0) return "divides by zero";
             left /= right;
+            if (opcode == Opcode::divide) break;
+            mpz_fdiv_q(a.get_mpz_t(), a.get_mpz_t(), left.get_den_mpz_t());
+            left.get_den() = 1;
             break;
-        case Operation::shift:
-            if (right < 0) throw InputError("{} has a negative shift", excerpt_);
-            if (right > max_bits) refuse_size();
-            left <<= right.get_ui();
+        case Opcode::shift:
+            if (!whole || b < 0) return "has a negative or fractional shift";
+            if (b > max_bits) refuse_size();
+            a <<= b.get_ui();
+            break;
+        case Opcode::primes_between:
+            if (!whole || b < 0) return "takes the primes up to a negative number or a fraction";
+            if (b > max_bits) refuse_size();  // n# > 2^n from 29 on
+            a = a > b ? Integer(1) : product_of_primes_up_to(b) / product_of_primes_up_to(a - 1);
             break;
         default:
-            if (right < 0) throw InputError("{} has a negative exponent", excerpt_);
-            if (right > max_bits || (std::max(bit_length(left), 1U) - 1) * right > max_bits) refuse_size();
-            left = power(left, right.get_ui());
+            if (!is_whole(right)) return "has a fractional exponent";
+            if (a == 0 && b < 0) return "divides by zero";
+            // get_ui() drops the sign.
+            if (abs(b) > max_bits || (longer_length(left) - 1) * b.get_ui() > max_bits) refuse_size();
+            mpz_pow_ui(a.get_mpz_t(), a.get_mpz_t(), b.get_ui());
+            if (!whole) left.get_den() = power(left.get_den(), b.get_ui());
+            if (b < 0) left = 1 / left;
     }
+    return nullptr;
 }
 
 void Expression::refuse_size() const {
     throw InputError("{} is too large: the limit is {} bits", excerpt_, max_bits);
 }
 
-Integer parse_integer(std::string_view text) { return Expression(text).evaluate(); }
+mpq_class Expression::fraction(std::span<const Integer> values) const {
+    mpq_class value;
+    if (const char* fault = compute(value, values)) throw InputError("{} {}", excerpt_, fault);
+    return value;
+}
+
+Integer Expression::evaluate(std::span<const Integer> values) const {
+    mpq_class value = fraction(values);
+    if (!is_whole(value)) throw InputError("{} is not an integer", excerpt_);
+    return std::move(value.get_num());
+}
+
+std::optional<Integer> Expression::integer_at(std::span<const Integer> values) const {
+    thread_local mpq_class value;
+    if (compute(value, values) != nullptr || !is_whole(value)) return std::nullopt;
+    return value.get_num();
+}
+
+std::vector<Integer> Expression::parts(std::span<const Integer> values) const {
+    std::vector<Integer> found;
+    mpq_class value;
+    compute(value, values, &found);
+    return found;
+}
+
+bool Expression::is_linear() const {
+    std::vector<bool> varies;
+    for (const auto [opcode, operand] : postfix_) {
+        if (opcode == Opcode::number || opcode == Opcode::variable) {
+            varies.push_back(opcode == Opcode::variable);
+            continue;
+        }
+        const bool right = varies.back();
+        varies.pop_back();
+        const bool left = varies.back();
+        const bool stays_linear = opcode == Opcode::add || opcode == Opcode::subtract || (!left && !right) ||
+                                  (opcode == Opcode::multiply && left != right) ||
+                                  (opcode == Opcode::divide && !right);
+        if (!stays_linear) return false;
+        varies.back() = left || right;
+    }
+    return true;
+}
+
+Integer parse_integer(std::string_view text) {
+    const Preset* preset = find_preset(text);
+    return Expression(preset != nullptr ? preset->expression : text).evaluate();
+}
 
 Integer parse_natural(std::string_view text) {
     Integer value = parse_integer(text);
@@ -218,6 +154,19 @@ std::uint64_t parse_bounded(std::string_view text, std::uint64_t least, std::uin
         throw InputError("{} is out of range; give a number from {} to {}", excerpt(text), least, most);
     }
     return value.get_ui();
+}
+
+double parse_real(std::string_view text) {
+    double value = 0;
+    const char* const end = text.data() + text.size();
+    if (const auto [stop, error] = std::from_chars(text.data(), end, value);
+        stop != end || error != std::errc()) {
+        const mpq_class exact = Expression(text).fraction();
+        constexpr double infinity = std::numeric_limits<double>::infinity();
+        value = abs(exact) > std::numeric_limits<double>::max() ? infinity : exact.get_d();
+    }
+    if (!std::isfinite(value)) throw InputError("{} is not a finite number", excerpt(text));
+    return value;
 }
 
 }  // namespace isoforge

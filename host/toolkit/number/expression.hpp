@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -10,8 +11,8 @@
 
 namespace isoforge {
 
-// An exact integer expression, as papers, Python and LaTeX write it: decimal and 0x numbers, + - * ^ <<,
-// exact /, brackets, pow(a, b), primorial(n) and variables. Throws InputError.
+// An exact expression, as papers, Python, Sage, Magma and LaTeX write it; docs/primes.md has the syntax. Its
+// parts may be fractions. Throws InputError, which gives both readings of an ambiguous spelling.
 class Expression {
 public:
     static constexpr std::size_t max_length = 100'000;  // bytes of text
@@ -24,40 +25,51 @@ public:
     // In order of first appearance.
     const std::vector<std::string>& variables() const { return variables_; }
 
-    const std::vector<Integer>& numbers() const { return numbers_; }
-
-    // Takes one value a variable. A power that would be too large is refused before it is computed.
+    // These take one value a variable. A power that would be too large is refused before it is computed.
+    mpq_class fraction(std::span<const Integer> values = {}) const;
     Integer evaluate(std::span<const Integer> values = {}) const;
+
+    // Nothing where the value is no integer, or is not defined.
+    std::optional<Integer> integer_at(std::span<const Integer> values) const;
+
+    // The short integers that come up on the way to the value: hints for factoring it or its neighbours.
+    std::vector<Integer> parts(std::span<const Integer> values = {}) const;
+
+    // Whether it is a sum of multiples of its variables and a constant, by its form.
+    bool is_linear() const;
 
 private:
     class Parser;
-    enum class Operation {
+    enum class Opcode {
         number,
         variable,
-        negate,
-        primorial,
-        add,
+        add,  // this and the following take two values from the stack
         subtract,
         multiply,
         divide,
+        floor_divide,
         power,
-        shift
+        shift,
+        primes_between  // their product, both ends included
     };
-    struct Step {
-        Operation operation;
+    struct Instruction {
+        Opcode opcode;
         std::size_t operand = 0;  // an index into numbers_ or variables_
     };
 
-    void apply(Operation operation, Integer& left, const Integer& right) const;
+    // These return why there is no value, or null.
+    const char* compute(mpq_class& result, std::span<const Integer> values,
+                        std::vector<Integer>* parts = nullptr) const;
+    const char* apply(Opcode opcode, mpq_class& left, const mpq_class& right) const;
     [[noreturn]] void refuse_size() const;
 
     std::string excerpt_;
-    std::vector<Step> postfix_;
+    std::vector<Instruction> postfix_;
     std::vector<Integer> numbers_;
     std::vector<std::string> variables_;
 };
 
-// The value of an expression without variables, of either sign.
+// The value of a preset's name or of an expression without variables, of either sign.
 Integer parse_integer(std::string_view text);
 
 // The same, refusing a negative value.
@@ -65,5 +77,8 @@ Integer parse_natural(std::string_view text);
 
 // The same, refusing a value outside [least, most].
 std::uint64_t parse_bounded(std::string_view text, std::uint64_t least, std::uint64_t most);
+
+// A decimal such as 25.8 or 1e-3, or an expression whose value may be a fraction. It is finite.
+double parse_real(std::string_view text);
 
 }  // namespace isoforge

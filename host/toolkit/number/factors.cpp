@@ -3,10 +3,77 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-
-#include "host/toolkit/number/primes.hpp"
+#include <numeric>
 
 namespace isoforge {
+namespace {
+
+// The least number of which n > 1 is a power.
+Integer least_root(Integer n) {
+    Integer root;
+    for (unsigned exponent = 2; mpz_perfect_power_p(n.get_mpz_t()) != 0; n = root) {
+        while (mpz_root(root.get_mpz_t(), n.get_mpz_t(), exponent) == 0) ++exponent;
+    }
+    return n;
+}
+
+// A proper divisor of a composite that is no prime power, by Pollard's rho: about 2^16 steps at the most.
+std::uint64_t rho_divisor(std::uint64_t n) {
+    __extension__ using Wide = unsigned __int128;
+    for (std::uint64_t increment = 1;; ++increment) {
+        const auto next = [=](std::uint64_t x) {
+            return static_cast<std::uint64_t>((Wide{x} * x + increment) % n);
+        };
+        std::uint64_t slow = 2;
+        std::uint64_t fast = 2;
+        std::uint64_t divisor = 1;
+        while (divisor == 1) {
+            std::uint64_t product = 1;
+            for (int i = 0; i < 32; ++i) {  // steps that share a gcd
+                slow = next(slow);
+                fast = next(next(fast));
+                product = Wide{product} * (std::max(slow, fast) - std::min(slow, fast)) % n;
+            }
+            divisor = std::gcd(product, n);
+        }
+        if (divisor != n) return divisor;
+    }
+}
+
+void divide_by(Factors& factors, std::uint64_t prime) {
+    if (const unsigned exponent = remove_factor(factors.rest, prime))
+        factors.powers.push_back({prime, exponent});
+}
+
+void divide_by_small_primes(Factors& factors, std::uint64_t bound) {
+    for (const auto& [product, primes] : small_prime_groups()) {
+        const std::uint64_t first = primes.front();
+        if (first > bound || factors.rest < first * first) return;
+        const std::uint64_t residue = mpz_fdiv_ui(factors.rest.get_mpz_t(), product);
+        for (const std::uint32_t prime : primes) {
+            if (residue % prime == 0) divide_by(factors, prime);
+        }
+    }
+}
+
+// `part` divides what trial division has left.
+void divide_by_primes_of(Factors& factors, const Integer& part, Factoring effort) {
+    if (part == 1) return;
+    const Integer root = least_root(part);
+    if (!root.fits_ulong_p()) return;
+    if (is_probable_prime(root)) return divide_by(factors, root.get_ui());
+    if (effort == Factoring::quick) return;
+    const std::uint64_t divisor = rho_divisor(root.get_ui());
+    divide_by_primes_of(factors, divisor, effort);
+    divide_by_primes_of(factors, root / divisor, effort);
+}
+
+std::string term_of(PrimePower power) {
+    return power.exponent == 1 ? std::to_string(power.prime)
+                               : fmt::format("{}^{}", power.prime, power.exponent);
+}
+
+}  // namespace
 
 Factors Factors::of(std::span<const std::uint32_t> primes, std::span<const std::uint16_t> exponents) {
     Factors factors;
@@ -23,13 +90,43 @@ Integer Factors::value() const {
 }
 
 std::string Factors::to_string() const {
-    std::vector<std::string> terms;
-    terms.reserve(powers.size() + 1);
-    for (const auto [prime, exponent] : powers) {
-        terms.push_back(exponent == 1 ? std::to_string(prime) : fmt::format("{}^{}", prime, exponent));
-    }
+    std::vector<std::string> terms(powers.size());
+    std::ranges::transform(powers, terms.begin(), term_of);
     if (!complete() || terms.empty()) terms.push_back(rest.get_str());
     return fmt::format("{}", fmt::join(terms, "*"));
+}
+
+std::string Factors::to_short_string() const {
+    // A primorial spares the primes that occur once, and costs a division for each that is absent.
+    constexpr int worth_sparing = 16;
+    if (powers.size() <= worth_sparing) return to_string();
+    static const std::vector<std::uint32_t> primes = primes_up_to(1 << 15);
+    const auto exponent_of = [&](std::uint64_t prime) {
+        const auto found = std::ranges::lower_bound(powers, prime, {}, &PrimePower::prime);
+        return found != powers.end() && found->prime == prime ? found->exponent : 0;
+    };
+    std::uint32_t top = 0;
+    int spared = 0;
+    int most_spared = worth_sparing;
+    for (const std::uint32_t prime : primes) {
+        const unsigned exponent = exponent_of(prime);
+        spared += exponent == 0 ? -1 : exponent == 1 ? 1 : 0;
+        if (spared <= most_spared) continue;
+        most_spared = spared;
+        top = prime;
+    }
+    if (top == 0) return to_string();
+
+    std::string text = exponent_of(2) > 1 ? term_of({2, exponent_of(2) - 1}) + "*" : "";
+    text += fmt::format("primorial({})", top);
+    for (const std::uint32_t prime : primes) {
+        if (prime < top && exponent_of(prime) == 0) text += fmt::format("/{}", prime);
+    }
+    for (auto [prime, exponent] : powers) {
+        exponent -= prime <= top ? 1 : 0;
+        if (prime > 2 && exponent > 0) text += fmt::format("*{}", term_of({prime, exponent}));
+    }
+    return complete() ? text : text + "*" + rest.get_str();
 }
 
 unsigned remove_factor(Integer& n, std::uint64_t prime) {
@@ -37,22 +134,21 @@ unsigned remove_factor(Integer& n, std::uint64_t prime) {
     return mpz_remove(n.get_mpz_t(), n.get_mpz_t(), Integer(prime).get_mpz_t());
 }
 
-Factors factor(Integer n, std::span<const std::uint64_t> hints, std::uint32_t bound) {
-    static const std::vector<std::uint32_t> small_primes = primes_up_to(trial_division_bound);
-    Factors factors;
-    const auto divide_by = [&](std::uint64_t prime) {
-        if (const unsigned exponent = remove_factor(n, prime)) factors.powers.push_back({prime, exponent});
-    };
-    for (const std::uint64_t hint : hints) {
-        if (hint > bound && is_probable_prime(hint)) divide_by(hint);
+Factors factor(Integer n, std::span<const Integer> hints, Factoring effort) {
+    const std::uint32_t bound = effort == Factoring::quick ? 1 << 14 : trial_division_bound;
+    Factors factors{{}, std::move(n)};
+    // Large primes go first, so that trial division can end early.
+    for (const Integer& hint : hints) {
+        if (hint > bound && hint.fits_ulong_p() && factors.rest % hint == 0 && is_probable_prime(hint))
+            divide_by(factors, hint.get_ui());
     }
-    for (const std::uint64_t prime : small_primes) {
-        if (prime > bound || n < prime * prime) break;
-        divide_by(prime);
+    divide_by_small_primes(factors, bound);
+    for (const Integer& hint : hints) {
+        if (hint > bound && !factors.complete())
+            divide_by_primes_of(factors, gcd(hint, factors.rest), effort);
     }
-    if (n.fits_ulong_p() && is_probable_prime(n)) divide_by(n.get_ui());
+    divide_by_primes_of(factors, Integer(factors.rest), effort);
     std::ranges::sort(factors.powers, {}, &PrimePower::prime);
-    factors.rest = std::move(n);
     return factors;
 }
 

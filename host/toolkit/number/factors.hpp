@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "host/toolkit/number/integer.hpp"
+#include "host/toolkit/number/primes.hpp"
 
 namespace isoforge {
 
@@ -26,16 +26,22 @@ struct Factors {
 
     // As an expression: "3^154*5^5*43".
     std::string to_string() const;
+
+    // The same for people, with a long run of primes as a primorial: "2*primorial(1289)/149".
+    std::string to_short_string() const;
 };
 
 // Divides n > 0 by `prime` as often as it goes, and returns how often.
 unsigned remove_factor(Integer& n, std::uint64_t prime);
 
-inline constexpr std::uint32_t trial_division_bound = 1 << 20;
+// Trial division in full takes longer than finding a prime of a few hundred bits.
+enum class Factoring {
+    quick,     // trial division up to 2^14
+    thorough,  // up to trial_division_bound, and whatever fits in 64 bits is split
+};
 
-// Factors n > 0 by the primes among `hints`, and by trial division up to `bound`, which is at most
-// trial_division_bound. One last prime below 2^64 counts too.
-Factors factor(Integer n, std::span<const std::uint64_t> hints = {},
-               std::uint32_t bound = trial_division_bound);
+// Factors n > 0 into primes below 2^64, as far as trial division, roots of perfect powers and the common
+// factors with `hints` go. `thorough` finds every prime that `quick` does.
+Factors factor(Integer n, std::span<const Integer> hints = {}, Factoring effort = Factoring::thorough);
 
 }  // namespace isoforge

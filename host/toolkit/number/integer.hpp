@@ -21,6 +21,13 @@ inline std::span<const std::uint64_t> limbs_of(const Integer& n) {
     return {mpz_limbs_read(n.get_mpz_t()), mpz_size(n.get_mpz_t())};
 }
 
+// The inverse of limbs_of(). Zeros at the top are allowed.
+inline Integer integer_of(std::span<const std::uint64_t> limbs) {
+    Integer n;
+    mpz_import(n.get_mpz_t(), limbs.size(), -1, sizeof(std::uint64_t), 0, 0, limbs.data());
+    return n;
+}
+
 inline Integer power(const Integer& base, unsigned long exponent) {
     Integer result;
     mpz_pow_ui(result.get_mpz_t(), base.get_mpz_t(), exponent);

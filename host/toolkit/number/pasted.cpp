@@ -12,12 +12,19 @@ using Spelling = std::pair<std::string_view, std::string_view>;
 // clang-format off
 constexpr auto spellings = std::to_array<Spelling>({
     {"**", "^"}, {"ˆ", "^"}, {"∧", "^"},
-    {"·", "*"}, {"⋅", "*"}, {"∙", "*"}, {"×", "*"}, {"∗", "*"}, {"\u2062", "*"}, {"\\cdot", "*"}, {"\\times", "*"},
-    {"//", "/"},
-    {"−", "-"}, {"–", "-"}, {"‐", "-"},
-    {":=", "="},
-    {"\t", " "}, {"\r", " "}, {"\n", " "}, {"\u00a0", " "}, {"\u2009", " "}, {"\u202f", " "}, {"\\,", " "}, {"$", " "},
-    {"\\\r\n", ""}, {"\\\n", ""}, {"\u200b", ""}, {"\ufeff", ""}, {"\\left", ""}, {"\\right", ""},
+    {"·", "*"}, {"⋅", "*"}, {"∙", "*"}, {"×", "*"}, {"∗", "*"}, {"\u2062", "*"},
+    {"−", "-"}, {"–", "-"}, {"—", "-"}, {"‐", "-"}, {"\u2011", "-"}, {"\u2012", "-"},
+    {":=", "="}, {"≔", "="}, {"&=", "="}, {"…", "..."},
+    {"\t", " "}, {"\r", " "}, {"\n", " "}, {"\u00a0", " "}, {"\u2002", " "}, {"\u2003", " "}, {"\u2007", " "},
+    {"\u2009", " "}, {"\u200a", " "}, {"\u202f", " "}, {"\u3000", " "},
+    {"\\\r\n", ""}, {"\\\n", ""}, {"\u200b", ""}, {"\u2060", ""}, {"\ufeff", ""},
+    // LaTeX. Of two commands that start alike, the longer is first.
+    {"\\cdots", "..."}, {"\\ldots", "..."}, {"\\dots", "..."}, {"\\cdot", "*"}, {"\\times", "*"}, {"\\ast", "*"},
+    {"\\coloneqq", "="}, {"\\dfrac", "\\frac"}, {"\\tfrac", "\\frac"}, {"\\#", "#"}, {"\\{", "{"}, {"\\}", "}"},
+    {"$", " "}, {"\\(", " "}, {"\\)", " "}, {"\\[", " "}, {"\\]", " "}, {"\\\\", " "},
+    {"\\,", " "}, {"\\;", " "}, {"\\:", " "}, {"\\ ", " "}, {"\\quad", " "}, {"\\!", ""},
+    {"\\left", ""}, {"\\right", ""}, {"\\bigl", ""}, {"\\bigr", ""}, {"\\big", ""}, {"\\Bigl", ""}, {"\\Bigr", ""}, {"\\Big", ""},
+    {"\\mathrm", ""}, {"\\mathtt", ""}, {"\\mathsf", ""}, {"\\texttt", ""}, {"\\text", ""},
 });
 // clang-format on
 
@@ -35,46 +42,71 @@ std::string take_superscript(std::string_view& text) {
     }
 }
 
-std::string respelled(std::string_view text) {
-    std::string result;
-    while (!text.empty()) {
-        const std::size_t word = std::ranges::find_if_not(text, is_word_character) - text.begin();
-        const auto* spelling =
-            std::ranges::find_if(spellings, [&](auto s) { return text.starts_with(s.first); });
-        if (word > 0) {
-            result += text.substr(0, word);
-            text.remove_prefix(word);
-        } else if (spelling != spellings.end()) {
-            result += spelling->second;
-            text.remove_prefix(spelling->first.size());
-        } else if (const std::string exponent = take_superscript(text); !exponent.empty()) {
-            result += "^{" + exponent + "}";
-        } else {
-            result += text.front();
-            text.remove_prefix(1);
-        }
+// The length of the comment that starts `text`, if one does. 373# is a primorial and 7 // 2 a quotient, so it
+// matters what stands before the mark. A # that an operator follows is left for the parser to ask about.
+std::size_t comment_length(std::string_view before, std::string_view text) {
+    if (!text.starts_with('#') && !text.starts_with("//")) return 0;
+    const std::size_t last = before.find_last_not_of(' ');
+    if (last != before.npos && before[last] != ';') {
+        if (text.front() == '/' || !before.ends_with(' ')) return 0;
+        const std::string_view remark = trimmed(text.substr(1));
+        const auto signs = {"+", "-", "*", "/", "^", ")", "\\", "−", "·", "×"};
+        if (remark.empty() || std::ranges::any_of(signs, [&](auto sign) { return remark.starts_with(sign); }))
+            return 0;
     }
-    return result;
+    return std::min(text.find_first_of("\r\n"), text.size());
 }
 
-// Such as p, p751 or p_{751}.
+// Such as p, p751, p' or p_{751}.
 bool is_name(std::string_view text) {
-    const std::size_t first = text.find_first_not_of(' ');
-    return first != std::string_view::npos && text[first] > '9' && std::ranges::all_of(text, [](char c) {
-               return is_word_character(c) || c == '{' || c == '}' || c == ' ';
-           });
+    return !text.empty() && !is_digit(text.front()) && std::ranges::all_of(text, [](char c) {
+        return is_word_character(c) || (c & 0x80) != 0 ||
+               std::string_view("{}' ").find(c) != std::string_view::npos;
+    });
 }
 
 }  // namespace
 
+std::string_view trimmed(std::string_view text) {
+    text.remove_prefix(std::min(text.find_first_not_of(' '), text.size()));
+    return text.substr(0, text.find_last_not_of(' ') + 1);
+}
+
+std::string plain_text(std::string_view pasted) {
+    std::string result;
+    while (!pasted.empty()) {
+        const std::size_t word = std::ranges::find_if_not(pasted, is_word_character) - pasted.begin();
+        result += pasted.substr(0, word);
+        pasted.remove_prefix(word);
+        if (pasted.empty()) break;
+
+        const char next = pasted.front();
+        const auto* spelling = std::ranges::find_if(
+            spellings, [&](auto s) { return s.first.front() == next && pasted.starts_with(s.first); });
+        if (spelling != spellings.end()) {
+            result += spelling->second;
+            pasted.remove_prefix(spelling->first.size());
+        } else if (const std::size_t comment = comment_length(result, pasted)) {
+            result += ' ';
+            pasted.remove_prefix(comment);
+        } else if (const std::string exponent = take_superscript(pasted); !exponent.empty()) {
+            result += "^{" + exponent + "}";
+        } else {
+            result += next;
+            pasted.remove_prefix(1);
+        }
+    }
+    return std::string(trimmed(result));
+}
+
 std::string plain_expression(std::string_view pasted) {
-    std::string text = respelled(pasted);
-    if (const std::size_t sign = text.find('='); sign != std::string::npos && is_name({text.data(), sign}))
-        text.erase(0, sign + 1);
-    text.erase(text.find_last_not_of(' ') + 1);
+    const std::string plain = plain_text(pasted);
+    std::string_view text = plain;
+    if (const std::size_t sign = text.find('='); sign != text.npos && is_name(text.substr(0, sign)))
+        text.remove_prefix(sign + 1);
     // One mark only: "1234..." is a number cut short.
-    if (text.ends_with('.') || text.ends_with(',') || text.ends_with(';')) text.pop_back();
-    return text;
+    if (text.ends_with('.') || text.ends_with(',') || text.ends_with(';')) text.remove_suffix(1);
+    return std::string(trimmed(text));
 }
 
 }  // namespace isoforge

@@ -4,8 +4,8 @@
 #include <array>
 #include <cctype>
 
-#include "host/toolkit/number/expression.hpp"
 #include "host/toolkit/number/input_error.hpp"
+#include "host/toolkit/number/pasted.hpp"
 
 namespace isoforge {
 namespace {
@@ -64,25 +64,46 @@ constexpr auto table = std::to_array<Preset>({
      "isoforge"},
 });
 
-char lower(char c) { return static_cast<char>(std::tolower(static_cast<unsigned char>(c))); }
+// Without what people write in many ways: letter case, dashes, spaces and the marks of a subscript.
+std::string bare_name(std::string name) {
+    std::erase_if(name, [](char c) { return std::string_view("-_ {}").find(c) != std::string_view::npos; });
+    for (char& c : name) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+    return name;
+}
 
 }  // namespace
 
 std::span<const Preset> presets() { return table; }
 
 const Preset* find_preset(std::string_view name) {
-    const auto* found = std::ranges::find_if(
-        table, [&](const Preset& preset) { return std::ranges::equal(name, preset.name, {}, lower); });
+    constexpr std::size_t longest = 200;
+    if (name.empty() || name.size() > longest || is_digit(name.front())) return nullptr;
+    std::string wanted = bare_name(plain_expression(name));
+    // SIKE's primes also go by SIDHp434, SIKE-434 and p434.
+    for (const std::string_view prefix : {"sidhp", "sike", "p"}) {
+        if (wanted.starts_with(prefix) && is_digit(wanted[prefix.size()]))
+            wanted.replace(0, prefix.size(), "sikep");
+    }
+    const auto* found = std::ranges::find(
+        table, wanted, [](const Preset& preset) { return bare_name(std::string(preset.name)); });
     return found == table.end() ? nullptr : found;
 }
 
-Integer parse_prime(std::string_view text) {
-    if (const Preset* preset = find_preset(text)) return parse_natural(preset->expression);
-    if (!Expression(text).variables().empty()) {
-        throw InputError("{} is neither a number nor a preset; `isoforge info` lists the presets",
-                         excerpt(text));
+Expression prime_expression(std::string_view text) {
+    if (const Preset* preset = find_preset(text)) return Expression(preset->expression);
+    Expression expression(text);
+    if (!expression.variables().empty()) {
+        throw InputError(
+            "{} is neither a number (hex needs 0x) nor a preset; `isoforge info` lists the presets",
+            excerpt(text));
     }
-    return parse_natural(text);
+    return expression;
+}
+
+Integer parse_prime(std::string_view text) {
+    Integer p = prime_expression(text).evaluate();
+    if (p < 0) throw InputError("{} is negative", excerpt(text));
+    return p;
 }
 
 }  // namespace isoforge

@@ -3,7 +3,7 @@
 #include <span>
 #include <string_view>
 
-#include "host/toolkit/number/integer.hpp"
+#include "host/toolkit/number/expression.hpp"
 
 namespace isoforge {
 
@@ -15,10 +15,11 @@ struct Preset {
 
 std::span<const Preset> presets();
 
-// The preset of that name, in any letter case, or null.
+// The preset of that name, or null. Letter case, dashes and spaces make no difference: SIKEp434, CSIDH 512.
 const Preset* find_preset(std::string_view name);
 
-// The value of a preset's name or of an expression, which need not be prime. Throws InputError.
+// A preset's name or an expression without variables, which need not be prime. These throw InputError.
+Expression prime_expression(std::string_view text);
 Integer parse_prime(std::string_view text);
 
 }  // namespace isoforge

@@ -17,12 +17,6 @@ std::vector<std::uint32_t> primes_up_to(std::uint32_t bound) {
 
 namespace {
 
-// Small primes whose product fits in a limb, so that one division serves them all.
-struct PrimeGroup {
-    std::uint64_t product = 1;
-    std::vector<std::uint32_t> primes;
-};
-
 std::vector<PrimeGroup> group_primes(std::uint32_t bound) {
     std::vector<PrimeGroup> groups(1);
     for (const std::uint32_t prime : primes_up_to(bound)) {
@@ -35,10 +29,9 @@ std::vector<PrimeGroup> group_primes(std::uint32_t bound) {
 
 // A prime q costs a division and spares a test once in q, so it pays up to about the square of the length.
 bool has_small_factor(const Integer& n) {
-    static const std::vector<PrimeGroup> groups = group_primes(1 << 20);
     const std::uint64_t bits = bit_length(n);
     if (bits <= 64) return false;
-    for (const auto& [product, primes] : groups) {
+    for (const auto& [product, primes] : small_prime_groups()) {
         if (primes.front() > bits * bits / 80) break;
         const std::uint64_t residue = mpz_fdiv_ui(n.get_mpz_t(), product);
         if (std::ranges::any_of(primes, [residue](std::uint32_t prime) { return residue % prime == 0; }))
@@ -48,6 +41,11 @@ bool has_small_factor(const Integer& n) {
 }
 
 }  // namespace
+
+std::span<const PrimeGroup> small_prime_groups() {
+    static const std::vector<PrimeGroup> groups = group_primes(trial_division_bound);
+    return groups;
+}
 
 bool is_probable_prime(const Integer& n) {
     constexpr int baillie_psw_alone = 24;  // GMP adds a Miller-Rabin round for each one above this

@@ -10,6 +10,17 @@ namespace isoforge {
 // The primes up to and including `bound`, ascending.
 std::vector<std::uint32_t> primes_up_to(std::uint32_t bound);
 
+inline constexpr std::uint32_t trial_division_bound = 1 << 20;
+
+// Small primes whose product fits in a limb, so that one division serves them all.
+struct PrimeGroup {
+    std::uint64_t product = 1;
+    std::vector<std::uint32_t> primes;
+};
+
+// All the primes up to trial_division_bound, ascending.
+std::span<const PrimeGroup> small_prime_groups();
+
 // Sieves by small primes, and then runs Baillie-PSW, which is exact below 2^64.
 bool is_probable_prime(const Integer& n);
 

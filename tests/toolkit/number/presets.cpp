@@ -16,8 +16,12 @@ TEST_CASE("every preset is prime") {
     }
 }
 
-TEST_CASE("a prime is a preset in any letter case, or an expression") {
-    CHECK(parse_prime("SIKE-p434") == parse_prime("2^216*3^137-1"));
+TEST_CASE("a prime is a preset in any spelling, or an expression") {
+    for (const char* name :
+         {"SIKE-p434", "SIKEp434", "sike_p434", "SIDHp434", "SIKE 434", "p434", "$p_{434}$", "SIKE–p434"})
+        CHECK(parse_prime(name) == parse_prime("2^216*3^137-1"));
+    CHECK(find_preset("CSIDH512")->name == "csidh-512");
+    for (const Preset& preset : presets()) CHECK(find_preset(preset.name) == &preset);
     CHECK_THROWS_WITH(parse_prime("sike-p435"), test::mentions("lists the presets"));
 }
 

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <charconv>
 #include <future>
 #include <limits>
 #include <optional>
@@ -26,9 +25,8 @@ std::vector<std::string> split(std::string text, char separator) {
 }
 
 double parse_cost(const std::string& text) {
-    double cost = 0;
-    const char* const end = text.data() + text.size();
-    if (std::from_chars(text.data(), end, cost).ptr != end || !(cost >= min_cost && cost <= max_cost)) {
+    const double cost = parse_real(text);
+    if (cost < min_cost || cost > max_cost) {
         throw InputError("{} is not a positive and finite cost", excerpt(text));
     }
     return cost;

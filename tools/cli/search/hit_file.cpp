@@ -21,13 +21,13 @@ constexpr off_t most_gibibytes = 4;
 bool is_digit(char c) { return c >= '0' && c <= '9'; }
 
 // The large numbers in a list of factors, as hints: a search's primes may be too large for trial division.
-std::vector<std::uint64_t> large_numbers_in(std::string_view text) {
-    std::vector<std::uint64_t> numbers;
+std::vector<Integer> large_numbers_in(std::string_view text) {
+    std::vector<Integer> numbers;
     const char* const end = text.data() + text.size();
     for (const char* next = text.data(); next < end && numbers.size() < search::Space::most_primes; ++next) {
         std::uint64_t number = 0;
         next = std::from_chars(next, end, number).ptr;
-        if (number > trial_division_bound) numbers.push_back(number);
+        if (number > trial_division_bound) numbers.emplace_back(number);
         if (next == end) break;
     }
     return numbers;

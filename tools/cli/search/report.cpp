@@ -163,15 +163,14 @@ void print_moduli(std::span<const moduli::Shape> ranked, Format format,
         columns);
     for (std::size_t i = 0; i < ranked.size(); ++i) {
         const moduli::Shape& shape = ranked[i];
-        std::vector<Cell> row{
-            i + 1,
-            shape.expression(),
-            shape.bits,
-            shape.spare_bits,
-            positions_cell(shape.zero_words),
-            shape.products,
-            std::isfinite(shape.isogeny_cost) ? Cell(std::llround(shape.isogeny_cost)) : Cell(),
-            shape.primality == moduli::Primality::proved ? "proved" : "probable"};
+        std::vector<Cell> row{i + 1,
+                              format == Format::text ? shape.short_expression() : shape.expression(),
+                              shape.bits,
+                              shape.spare_bits,
+                              positions_cell(shape.zero_words),
+                              shape.products,
+                              Cell::rounded(shape.isogeny_cost),
+                              shape.primality == moduli::Primality::proved ? "proved" : "probable"};
         for (const Integer& value : shape.values)
             row.push_back(value.fits_slong_p() ? Cell(value.get_si()) : Cell(value.get_str()));
         table.add(std::move(row));

@@ -1,35 +1,26 @@
 #include "tools/cli/search/space_options.hpp"
 
-#include <algorithm>
-#include <sstream>
+#include "host/toolkit/number/compound.hpp"
 
 namespace isoforge::cli {
 namespace {
 
 moduli::Range parse_range(const std::string& text, unsigned most) {
-    const std::size_t colon = text.find(':');
-    const std::string low = text.substr(0, colon);
-    const std::string high = colon == std::string::npos ? low : text.substr(colon + 1);
-    if (low.empty() || high.empty())
-        throw InputError("the range {} is empty at one end; write LO:HI", excerpt(text));
-    if (colon == std::string::npos && text.find('-', 1) != std::string::npos) {
-        throw InputError("{} could be a range or a difference; write LO:HI", excerpt(text));
-    }
-    const moduli::Range range{static_cast<unsigned>(parse_bounded(low, 1, most)),
-                              static_cast<unsigned>(parse_bounded(high, 1, most))};
+    const auto [first, last, step] = parse_progression(text);
+    if (step != 1) throw InputError("the range {} has a step; write LO:HI", excerpt(text));
+    const auto checked = [most](const Integer& end) -> unsigned {
+        return parse_bounded(end.get_str(), 1, most);
+    };
+    const moduli::Range range{checked(first), checked(last)};
     if (range.least > range.most)
         throw InputError("the range {0}:{1} is reversed; write {1}:{0}", range.least, range.most);
     return range;
 }
 
-// Separated by commas, semicolons or spaces, and perhaps in the brackets of a list.
-std::vector<std::uint32_t> parse_primes(std::string text) {
-    std::ranges::replace_if(
-        text, [](char c) { return std::string_view(",;[]{}").find(c) != std::string_view::npos; }, ' ');
-    std::istringstream entries(text);
+std::vector<std::uint32_t> parse_primes(const std::string& text) {
     std::vector<std::uint32_t> primes;
-    for (std::string entry; entries >> entry;)
-        primes.push_back(parse_bounded(entry, 0, search::Space::largest_prime));
+    for (const std::string& prime : split_numbers(text))
+        primes.push_back(parse_bounded(prime, 0, search::Space::largest_prime));
     if (primes.empty()) throw InputError("the list is empty; write 3,5,7");
     return primes;
 }

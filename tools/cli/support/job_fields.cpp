@@ -12,12 +12,6 @@ namespace {
 // Keeps the memory flat on a stream of ever new primes.
 constexpr std::size_t max_cached_fields = 64;
 
-Integer integer_of(std::span<const core::Limb> limbs) {
-    Integer n;
-    mpz_import(n.get_mpz_t(), limbs.size(), -1, sizeof(core::Limb), 0, 0, limbs.data());
-    return n;
-}
-
 }  // namespace
 
 void FieldCache::declare(Options& options) {

@@ -3,8 +3,6 @@
 #include <omp.h>
 
 #include <cctype>
-#include <charconv>
-#include <cmath>
 
 namespace isoforge::cli {
 
@@ -15,11 +13,17 @@ void Options::threads(unsigned& target) {
 }
 
 double Options::parse_positive(const std::string& text) {
-    double value = 0;
-    const char* const end = text.data() + text.size();
-    if (std::from_chars(text.data(), end, value).ptr != end) value = parse_integer(text).get_d();
-    if (!std::isfinite(value) || value <= 0) throw InputError("{} is not positive and finite", excerpt(text));
+    const double value = parse_real(text);
+    if (value <= 0) throw InputError("{} is not positive", excerpt(text));
     return value;
+}
+
+bool Options::spells(const std::string& word, const std::string& text) {
+    const auto starts_with_digit = [](const std::string& s) { return s.find_first_of("0123456789") == 0; };
+    if (starts_with_digit(word) && starts_with_digit(text) &&
+        word.find_first_not_of("0123456789") == word.npos)
+        return parse_integer(word) == parse_integer(text);
+    return word == lower_case(text);
 }
 
 std::string lower_case(std::string text) {

@@ -54,7 +54,7 @@ public:
         add(name, "N", help, read, presence);
     }
 
-    // A positive, finite decimal.
+    // A positive, finite decimal or fraction.
     template <class Target>
     void positive(const std::string& name, const std::string& placeholder, Target& target,
                   const std::string& help, Presence presence = optional) {
@@ -63,7 +63,7 @@ public:
             presence);
     }
 
-    // One of several words, in any letter case.
+    // One of several words, in any letter case, or of several numbers, in any spelling.
     template <class Value>
     void choice(const std::string& name, Value& target,
                 const std::vector<std::pair<std::string, Value>>& choices, const std::string& help) {
@@ -71,7 +71,7 @@ public:
         for (const auto& entry : choices) words += (words.empty() ? "" : "|") + entry.first;
         const auto read = [&target, choices, words](const std::string& value) {
             for (const auto& [word, meaning] : choices) {
-                if (word != lower_case(value)) continue;
+                if (!spells(word, value)) continue;
                 target = meaning;
                 return;
             }
@@ -85,6 +85,7 @@ public:
 
 private:
     static double parse_positive(const std::string& text);
+    static bool spells(const std::string& word, const std::string& text);
 };
 
 }  // namespace isoforge::cli

@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
+#include <cmath>
 
 namespace isoforge::cli {
 namespace {
@@ -23,13 +24,14 @@ Json to_json(const Cell& cell) {
 }
 
 bool is_number(const Cell& cell) {
-    return std::holds_alternative<std::int64_t>(cell.value) || std::holds_alternative<double>(cell.value);
+    return !std::holds_alternative<std::monostate>(cell.value) &&
+           !std::holds_alternative<std::string>(cell.value);
 }
 
 std::string csv_field(const Cell& cell) {
     if (is_number(cell)) return to_json(cell).dump();
     if (std::holds_alternative<std::monostate>(cell.value)) return "";
-    std::string field = cell.text.find_first_of("=+-@") == 0 ? "'" : "";
+    std::string field = cell.text.find_first_of("=+-@\t\r") == 0 ? "'" : "";
     for (const char c : cell.text) field.append(c == '"' ? 2 : 1, c);
     return field.find_first_of(",\"\r\n") == std::string::npos ? field : '"' + field + '"';
 }
@@ -40,6 +42,11 @@ std::size_t width(const std::string& text) {
 }
 
 }  // namespace
+
+Cell Cell::rounded(double number) {
+    if (!std::isfinite(number)) return {};
+    return std::abs(number) < 0x1p53 ? Cell(std::llround(number)) : Cell(number);
+}
 
 std::string csv_line(const std::vector<Cell>& row) {
     std::vector<std::string> fields(row.size());

@@ -15,16 +15,21 @@ enum class Format { text, json, csv };
 
 // A value for programs, and its text for people.
 struct Cell {
-    std::variant<std::monostate, std::string, std::int64_t, double> value;
+    std::variant<std::monostate, std::string, std::int64_t, std::uint64_t, double> value;
     std::string text = "-";
 
     Cell() = default;
     Cell(std::string words) : value(words), text(std::move(words)) {}
     Cell(const char* words) : Cell(std::string(words)) {}
-    Cell(std::integral auto number)
-        : value(static_cast<std::int64_t>(number)), text(std::to_string(number)) {}
+    template <std::integral Number>
+    Cell(Number number)
+        : value(std::conditional_t<std::is_signed_v<Number>, std::int64_t, std::uint64_t>{number}),
+          text(std::to_string(number)) {}
     Cell(double number, const char* format = "{:.3g}")
         : value(number), text(fmt::format(fmt::runtime(format), number)) {}
+
+    // The nearest integer, or three digits of one that is too large to be exact. Empty if it is not finite.
+    static Cell rounded(double number);
 };
 
 // Results on standard output: aligned for people, or as CSV, or as one JSON object a row.

@@ -5,10 +5,26 @@ add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-O0>) # optimising Catch2 takes lo
 file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
 add_library(isoforge_test_support STATIC ${support})
 target_link_libraries(isoforge_test_support
-  PUBLIC Catch2::Catch2 isoforge_options isoforge_number nlohmann_json::nlohmann_json)
+  PUBLIC Catch2::Catch2 isoforge_options isoforge_number nlohmann_json::nlohmann_json OpenMP::OpenMP_CXX)
 target_compile_definitions(isoforge_test_support
   PUBLIC ISOFORGE_CATCH_VERSION=${Catch2_VERSION_MAJOR}
   PRIVATE ISOFORGE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+
+# Reading these headers would take most of a test's time to build.
+file(CONFIGURE OUTPUT empty.cpp CONTENT "")
+add_executable(isoforge_test_headers EXCLUDE_FROM_ALL ${CMAKE_CURRENT_BINARY_DIR}/empty.cpp) # for a test's flags
+target_link_libraries(isoforge_test_headers PRIVATE isoforge_test_support)
+target_precompile_headers(isoforge_test_headers PRIVATE
+  <tests/support/catch.hpp> <filesystem> <fmt/format.h> <gmpxx.h> <nlohmann/json.hpp>)
+
+# isoforge_add_test_program(NAME SOURCES … [LIBRARIES …])
+# Builds bin/test-NAME.
+function(isoforge_add_test_program name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
+  add_executable(test-${name} ${arg_SOURCES})
+  target_link_libraries(test-${name} PRIVATE isoforge_test_support ${arg_LIBRARIES})
+  target_precompile_headers(test-${name} REUSE_FROM isoforge_test_headers)
+endfunction()
 
 # isoforge_add_test(NAME SOURCES … [LIBRARIES …] [GPU] [SLOW])
 # Builds bin/test-NAME. Its cases tagged [shared] form a second test, NAME-shared, which reports a skip
@@ -18,8 +34,7 @@ function(isoforge_add_test name)
   if(arg_GPU AND NOT ISOFORGE_HAS_CUDA)
     return()
   endif()
-  add_executable(test-${name} ${arg_SOURCES})
-  target_link_libraries(test-${name} PRIVATE isoforge_test_support ${arg_LIBRARIES})
+  isoforge_add_test_program(${name} SOURCES ${arg_SOURCES} LIBRARIES ${arg_LIBRARIES})
 
   set(command $<TARGET_FILE:test-${name}>)
   if(arg_GPU)
@@ -43,6 +58,12 @@ function(isoforge_add_test name)
   endforeach()
   set_tests_properties(${tests} PROPERTIES LABELS "${labels}" SKIP_RETURN_CODE 77)
 endfunction()
+
+# The first test that needs the simulator would build it, while the others wait.
+if(ISOFORGE_HAS_CUDA AND CUDAToolkit_VERSION_MAJOR EQUAL 13)
+  add_custom_target(isoforge_simulator ALL
+    COMMAND ${CMAKE_COMMAND} -E env CUDA_HOME=${CUDAToolkit_BIN_DIR}/.. ${CMAKE_CURRENT_SOURCE_DIR}/cudasim/run true)
+endif()
 
 file(GLOB lists CONFIGURE_DEPENDS */CMakeLists.txt library/*/CMakeLists.txt toolkit/*/CMakeLists.txt finder/*/CMakeLists.txt)
 foreach(list IN LISTS lists)

@@ -22,8 +22,7 @@ endfunction()
 function(isoforge_add_constant_time_test name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
   if(ISOFORGE_VALGRIND)
-    add_executable(test-${name} ${arg_SOURCES})
-    target_link_libraries(test-${name} PRIVATE isoforge_test_support ${arg_LIBRARIES})
+    isoforge_add_test_program(${name} SOURCES ${arg_SOURCES} LIBRARIES ${arg_LIBRARIES})
   endif()
   # Generated code is sealed before it runs, so Valgrind need not watch it for changes.
   isoforge_add_slow_test(${name} NEEDS ISOFORGE_VALGRIND COMMAND

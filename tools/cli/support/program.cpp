@@ -17,7 +17,10 @@ class Cli11Options final : public Options {
 public:
     Cli11Options(CLI::App& app, Format& format, Takes takes) : app_(app), format_(format) {
         app_.add_flag_callback("--json", [&format] { format = Format::json; }, "Print JSON Lines");
-        if (takes == Takes::suites) allow_csv();
+        if (takes != Takes::suites) return;
+        allow_csv();
+        add("--record", "FILE", "Also write the tables to this file, as JSON Lines", Table::record_in,
+            optional);
     }
 
     void add(const std::string& name, const std::string& placeholder, const std::string& help, Reader read,

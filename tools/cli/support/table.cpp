@@ -6,10 +6,15 @@
 #include <algorithm>
 #include <cmath>
 
+#include "tools/cli/support/output_file.hpp"
+
 namespace isoforge::cli {
 namespace {
 
 using Json = nlohmann::ordered_json;
+
+std::string record_path;
+std::string recorded_lines;
 
 Json to_json(const Cell& cell) {
     return std::visit(
@@ -62,10 +67,16 @@ void Table::add(std::vector<Cell> row) {
 void Table::print(Format format) const {
     switch (format) {
         case Format::text: print_text(); break;
-        case Format::json: print_json(); break;
+        case Format::json: fmt::print("{}", json_lines()); break;
         case Format::csv: print_csv(); break;
     }
     std::fflush(stdout);
+    if (!record_path.empty()) write_output(record_path, recorded_lines += json_lines());
+}
+
+void Table::record_in(const std::string& path) {
+    check_writable(path);
+    record_path = path;
 }
 
 void Table::print_text() const {
@@ -88,15 +99,17 @@ void Table::print_text() const {
     if (!title_.empty()) fmt::print("\n");
 }
 
-void Table::print_json() const {
+std::string Table::json_lines() const {
+    std::string lines;
     for (const auto& row : rows_) {
         Json object;
         if (!title_.empty()) object["table"] = title_;
         for (std::size_t column = 0; column < columns_.size(); ++column) {
             object[columns_[column].key] = to_json(row[column]);
         }
-        fmt::print("{}\n", object.dump());
+        lines += object.dump() + '\n';
     }
+    return lines;
 }
 
 void Table::print_csv() const {

@@ -48,9 +48,12 @@ public:
     void add(std::vector<Cell> row);
     void print(Format format) const;
 
+    // From now on every table that is printed also goes to this file, as JSON Lines.
+    static void record_in(const std::string& path);
+
 private:
     void print_text() const;
-    void print_json() const;
+    [[nodiscard]] std::string json_lines() const;
     void print_csv() const;
 
     std::string title_;

@@ -15,3 +15,11 @@ isoforge_add_slow_test(install-tarball COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/insta
 isoforge_add_slow_test(install-deb NEEDS ISOFORGE_SHLIBDEPS
   COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install ${PROJECT_BINARY_DIR} deb)
 set_tests_properties(install install-tarball install-deb PROPERTIES RESOURCE_LOCK install-manifest)
+
+if(ISOFORGE_HAS_CUDA)
+  find_program(ISOFORGE_BUSYBOX busybox)
+  find_program(ISOFORGE_STATIC_BASH bash-static)
+  isoforge_add_slow_test(gpu-check-bundle NEEDS ISOFORGE_BUSYBOX ISOFORGE_STATIC_BASH
+    COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/bare-root ${PROJECT_BINARY_DIR})
+  set_tests_properties(gpu-check-bundle PROPERTIES SKIP_RETURN_CODE 77)
+endif()

@@ -1,13 +1,13 @@
 # The extension isoforge._core. A test build takes its Python from the environment that tools/test makes, and
 # goes without the package if there is none.
-set(venv ${PROJECT_BINARY_DIR}/venv)
+set(ISOFORGE_VENV ${PROJECT_BINARY_DIR}/venv CACHE PATH "The Python environment of the tests")
 if(NOT ISOFORGE_PYTHON)
-  file(GLOB found CONFIGURE_DEPENDS ${venv}/lib/python3*/site-packages/nanobind)
+  file(GLOB found CONFIGURE_DEPENDS ${ISOFORGE_VENV}/lib/python3*/site-packages/nanobind)
   if(NOT found)
-    message(STATUS "isoforge: no nanobind in ${venv}, so building no Python package")
+    message(STATUS "isoforge: no nanobind in ${ISOFORGE_VENV}, so building no Python package")
     return()
   endif()
-  set(Python_EXECUTABLE ${venv}/bin/python)
+  set(Python_EXECUTABLE ${ISOFORGE_VENV}/bin/python)
 endif()
 find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module)
 execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir

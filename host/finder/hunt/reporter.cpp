@@ -12,7 +12,7 @@ namespace {
 std::uint64_t fingerprint_of(const Integer& n) { return mpz_fdiv_ui(n.get_mpz_t(), UINT64_MAX - 58); }
 
 Factors factors_of(const Integer& m, const search::Space& space) {
-    return factor(m, std::vector<std::uint64_t>(space.primes.begin(), space.primes.end()));
+    return factor(m, std::vector<Integer>(space.primes.begin(), space.primes.end()));
 }
 
 bool gives_prime(const Goal& goal, const Integer& m) {

@@ -1,16 +1,19 @@
+#include <sys/resource.h>
+
 #include <array>
 #include <cstdlib>
 #include <ctime>
 #include <deque>
 #include <numeric>
 
+#include "bench/support/scratch_shell.hpp"
 #include "bench/support/timing.hpp"
 #include "host/finder/campaign/cluster/coordinator.hpp"
 #include "host/finder/campaign/cluster/launcher.hpp"
-#include "host/finder/campaign/positions.hpp"
-#include "host/finder/campaign/search_agenda.hpp"
+#include "host/finder/campaign/cluster/worker_rank.hpp"
 #include "host/finder/campaign/store/recorder.hpp"
 #include "host/finder/search/cpu/searcher.hpp"
+#include "host/finder/search/work_list.hpp"
 #include "tools/cli/search/report.hpp"
 #include "tools/cli/support/command.hpp"
 
@@ -18,8 +21,9 @@ namespace isoforge::bench {
 namespace {
 
 namespace fs = std::filesystem;
-using namespace campaign;
-using namespace cli;
+using campaign::RunSpec;
+using driver::Assignment;
+using driver::StopFlag;
 
 const StopFlag never = false;
 
@@ -36,80 +40,50 @@ double thread_seconds_of(Work work) {
     return processor_seconds(CLOCK_THREAD_CPUTIME_ID) - start;
 }
 
-search::Space wide(unsigned smooth, unsigned max_bits = 479) {
+search::Space campaign_space(unsigned smooth, unsigned max_bits = 479) {
     return search::make_space(search::odd_primes_up_to(smooth), 353, max_bits, 32);
 }
 
-// The last line that a shell command prints, which finds our programs in $BIN and a new folder in $SCRATCH.
-std::string last_line_of(const std::string& command) {
-    std::FILE* const pipe = popen(command.c_str(), "r");
-    std::array<char, 1 << 16> line{};
-    while (pipe != nullptr && std::fgets(line.data(), line.size(), pipe) != nullptr) {
+// Drives a search as the command does, and records it if there is a directory.
+void drive_recorded(const RunSpec& spec, driver::WorkList& work, const driver::Workers& workers,
+                    const std::optional<fs::path>& directory, const StopFlag& stop = never,
+                    driver::RemoteWorkers* remote = nullptr) {
+    std::optional<campaign::RunWriter> writer;
+    std::optional<campaign::Recorder> recorder;
+    if (directory) {
+        writer.emplace(*directory, spec);
+        recorder.emplace(*writer, writer->resume([](const driver::SpanHits&) {}).progress);
     }
-    if (pipe == nullptr || pclose(pipe) != 0) throw std::runtime_error("this failed: " + command);
-    return line.data();
-}
-
-// Hands out pieces of one size, however fast they come back.
-class EvenAgenda final : public Agenda {
-public:
-    EvenAgenda(Agenda& inner, double size) : inner_(inner), size_(size) {}
-
-    std::optional<Task> take(Appetite, std::size_t workers) override {
-        return inner_.take({size_, size_}, workers);
-    }
-    bool is_over() const override { return false; }
-
-private:
-    void accept(const Result& fresh) override { inner_.finish(fresh); }
-
-    Agenda& inner_;
-    double size_;
-};
-
-// Runs a search on this thread's coordinator, and records it if there is a directory.
-void conduct(
-    const Job& job, const campaign::CrewMaker& make_crew, Coordinator& coordinator,
-    const std::optional<fs::path>& directory, std::optional<double> piece_size = {},
-    const std::function<bool()>& goes_on = [] { return true; }) {
-    StoredRun earlier;
-    std::optional<Recorder> recorder;
-    if (directory) recorder.emplace(*directory, job, earlier);
-    const search::Estimator estimator(job.goal.space);
-    SearchAgenda agenda(estimator, job.shard, {});
-    coordinator.enlist(job, make_crew);
-    const auto keep = [&](const Result& fresh) {
+    const auto keep = [&](const driver::SpanHits& fresh) {
         if (recorder) recorder->add(fresh);
     };
-    EvenAgenda even(agenda, piece_size.value_or(0));
-    coordinator.run(piece_size ? static_cast<Agenda&>(even) : agenda,
-                    {keep, [&](double) { return goes_on(); }});
+    driver::drive(work, workers, stop, {keep, {}, remote});
     if (recorder) recorder->close();
 }
 
 // The processor time of a search, and the part of it that the searching threads took.
-struct Effort {
+struct SearchTimes {
     double seconds, processor, searching;
 };
 
-Effort search_effort(const Job& job, unsigned threads, const std::optional<fs::path>& directory) {
+SearchTimes time_search(const RunSpec& spec, unsigned threads, const std::optional<fs::path>& directory) {
     const search::Searchers searchers = search::cpu_searchers(search::Method::sieve, threads);
     std::vector<double> searching(threads);
-    const auto make_crew = [&](const Job&) {
-        Workers workers = search_workers(job.goal.space, searchers);
-        for (unsigned i = 0; i < threads; ++i) {
-            workers[i].run = [&spent = searching[i], run = workers[i].run](const Task& task,
-                                                                           const StopFlag& stop) {
-                std::optional<Result> result;
-                spent += thread_seconds_of([&] { result = run(task, stop); });
-                return result;
-            };
-        }
-        return Crew{workers, ""};
-    };
-    Coordinator coordinator(nullptr, never);
+    driver::Workers workers = search::workers_for(spec.goal.space, searchers);
+    for (unsigned i = 0; i < threads; ++i) {
+        workers[i].run = [&spent = searching[i], run = workers[i].run](const Assignment& assignment,
+                                                                       const StopFlag& stop) {
+            std::optional<driver::WorkResult> result;
+            spent += thread_seconds_of([&] { result = run(assignment, stop); });
+            return result;
+        };
+    }
     const double start = processor_seconds(CLOCK_PROCESS_CPUTIME_ID);
-    const double seconds = seconds_of([&] { conduct(job, make_crew, coordinator, directory); });
+    const double seconds = seconds_of([&] {
+        const search::Estimator estimator(spec.goal.space);
+        search::SearchWorkList work(estimator, spec.shard);
+        drive_recorded(spec, work, workers, directory);
+    });
     return {seconds, processor_seconds(CLOCK_PROCESS_CPUTIME_ID) - start,
             std::accumulate(searching.begin(), searching.end(), 0.0)};
 }
@@ -118,18 +92,17 @@ Effort search_effort(const Job& job, unsigned threads, const std::optional<fs::p
 // alike.
 std::vector<double> shard_seconds(const search::Estimator& estimator, unsigned count) {
     const search::Searchers searchers = search::cpu_searchers(search::Method::sieve, 1);
-    const Worker worker = search_workers(estimator.space(), searchers).front();
-    std::deque<SearchAgenda> agendas;
-    for (unsigned i = 1; i <= count; ++i)
-        agendas.emplace_back(estimator, Shard{i, count}, std::vector<Result>());
-    std::vector<search::Pace> paces(count, search::Pace(worker.expected_rate));
+    const driver::Worker worker = search::workers_for(estimator.space(), searchers).front();
+    std::deque<search::SearchWorkList> shards;
+    for (unsigned i = 1; i <= count; ++i) shards.emplace_back(estimator, search::Shard{i, count});
+    std::vector<driver::Pace> paces(count, driver::Pace(worker.expected_rate));
     std::vector<double> seconds(count);
     for (bool any = true; std::exchange(any, false);) {
         for (unsigned i = 0; i < count; ++i) {
-            const std::optional<Task> task = agendas[i].take(paces[i].appetite(), 1);
-            if (!task) continue;
-            const double spent = thread_seconds_of([&] { worker.run(*task, never); });
-            paces[i].record(task->size, spent);
+            const std::optional<Assignment> piece = shards[i].take(paces[i].wanted(), 1);
+            if (!piece) continue;
+            const double spent = thread_seconds_of([&] { worker.run(*piece, never); });
+            paces[i].record(piece->size, spent);
             seconds[i] += spent;
             any = true;
         }
@@ -137,45 +110,80 @@ std::vector<double> shard_seconds(const search::Estimator& estimator, unsigned c
     return seconds;
 }
 
-// Searches nothing: it answers at once, with made-up hits.
-Worker stand_in(const search::Space& space, unsigned hits) {
-    return {1e13, [&space, hits](const Task& task, const StopFlag&) {
-                Result result{span_of(space, region_of(space, task)), {}};
-                for (unsigned i = 0; i < hits; ++i)
-                    result.hits.push_back(result.span.first + ByteWriter().fixed(i, 2).bytes);
-                return std::optional(result);
+// One stream of an H100 at its projected peak, and what such a piece holds in the paper's campaign.
+constexpr double gpu_piece = 4e12;
+constexpr unsigned hits_a_gpu_piece = 10'800;
+
+// Hands out a GPU's pieces, however fast they come back, until it has so many hits.
+class GpuPieces final : public search::SearchWorkList {
+public:
+    GpuPieces(const search::Estimator& estimator, std::size_t hits)
+        : SearchWorkList(estimator, {}), hits_(hits) {}
+
+    std::optional<Assignment> take(driver::SizeRange /*wanted*/, std::size_t workers) override {
+        return SearchWorkList::take({gpu_piece, gpu_piece}, workers);
+    }
+    bool is_over() const override { return hits_ > 0 && hit_count() >= hits_; }
+
+private:
+    std::size_t hits_;
+};
+
+// Searches nothing: it answers at once, with made-up hits that differ in their exponents of 3 and 5.
+driver::Worker stand_in(const search::Space& space, unsigned hits) {
+    return {1e13, [&space, hits](const Assignment& piece, const StopFlag&) {
+                driver::WorkResult result{{span_of(space, region_of(space, piece)), {}}};
+                driver::Position hit = result.found.span.first;
+                for (unsigned i = 0; i < hits; ++i) {
+                    hit[hit.size() - 3] = static_cast<char>(i / 128);
+                    hit[hit.size() - 1] = static_cast<char>(i % 128);
+                    result.found.hits.push_back(hit);
+                }
+                return std::optional(std::move(result));
             }};
 }
 
-// Under mpirun: rank 0 hands out and records, and searches nothing itself.
-void hand_out(Transport& transport, unsigned hits, const fs::path& directory) {
-    constexpr unsigned stand_ins = 64;
-    constexpr double gpu_piece = 1e12;
-    constexpr std::chrono::seconds duration(2);
-    const Job job = Job::search_of(wide(53));
-    const auto make_crew = [&](const Job&) {
-        return Crew{Workers(transport.rank() == 0 ? 0 : stand_ins, stand_in(job.goal.space, hits)), ""};
-    };
-    if (transport.rank() != 0) return assist(transport, job, make_crew, never);
-    Coordinator coordinator(&transport, never);
-    const auto end = std::chrono::steady_clock::now() + duration;
-    const double seconds = seconds_of([&] {
-        conduct(job, make_crew, coordinator, directory, gpu_piece,
-                [&] { return std::chrono::steady_clock::now() < end; });
-    });
-    fmt::print("{}\n", coordinator.ranks().at(1).tasks / seconds);
+// Under mpirun: rank 0 hands out and records, and searches nothing itself. Without hits, it stops after 2 s.
+void hand_out(campaign::Transport& transport, std::size_t hits, const fs::path& directory) {
+    constexpr unsigned streams_of_64_gpus = 256;
+    const RunSpec spec = RunSpec::search_of(campaign_space(53));
+    if (transport.rank() != 0) {
+        const driver::Workers workers(streams_of_64_gpus,
+                                      stand_in(spec.goal.space, hits > 0 ? hits_a_gpu_piece : 0));
+        return work_for_rank_0(
+            transport, spec, [&](const RunSpec&) { return campaign::RankWorkers{workers, ""}; }, never);
+    }
+    campaign::Coordinator coordinator(transport, never);
+    coordinator.brief(spec);
+    coordinator.await_workers();
+    const search::Estimator estimator(spec.goal.space);
+    GpuPieces work(estimator, hits);
+    const driver::Alarm alarm(never, hits > 0 ? driver::no_time_limit : 2);
+    const double start = processor_seconds(CLOCK_PROCESS_CPUTIME_ID);
+    const double seconds =
+        seconds_of([&] { drive_recorded(spec, work, {}, directory, alarm.flag(), &coordinator); });
+    rusage usage{};
+    getrusage(RUSAGE_SELF, &usage);
+    cli::print_line({{"pieces", coordinator.other_ranks().at(0).pieces},
+                     {"hits", work.hit_count()},
+                     {"seconds", seconds},
+                     {"processor_seconds", processor_seconds(CLOCK_PROCESS_CPUTIME_ID) - start},
+                     {"megabytes", usage.ru_maxrss / 1024}});
 }
 
-class CampaignSuite : public Command {
+class CampaignSuite : public cli::Command {
 public:
-    void declare(Options& options) override {
+    void declare(cli::Options& options) override {
         options.choice("--part", part_,
-                       {{"recording", &CampaignSuite::measure_recording},
+                       {{"handing-out", &CampaignSuite::measure_handing_out},
+                        {"memory", &CampaignSuite::measure_memory},
+                        {"recording", &CampaignSuite::measure_recording},
                         {"ranks", &CampaignSuite::measure_ranks},
                         {"shards", &CampaignSuite::measure_shards},
-                        {"resuming", &CampaignSuite::measure_resuming},
-                        {"handing-out", &CampaignSuite::measure_handing_out}},
+                        {"resuming", &CampaignSuite::measure_resuming}},
                        "What to measure (default: all)");
+        options.number("--hits", hits_, 1, 1'000'000'000,
+                       "That rank 0 records, at 31 bytes each on the disk (default: 20 million)");
         options.number("--runs", runs_, 1, 100,
                        "Runs of each search, of which the fastest counts (default: 2)");
         options.number("--smooth", smooth_, 17, 53,
@@ -183,43 +191,37 @@ public:
         options.text("--dir", "PATH", parent_, "Where to record (default: the temporary directory)");
     }
 
-    int run(Format format) override {
-        if (const auto transport = join_ranks()) {
+    int run(cli::Format format) override {
+        if (const auto transport = campaign::join_ranks()) {
             const char* const hits = std::getenv("HITS");
             if (hits == nullptr) throw InputError("this suite starts mpirun itself; run it without");
-            hand_out(*transport, std::stoul(hits), parent_ / "run");
-            return done;
+            hand_out(*transport, std::stoul(hits), "run");
+            return cli::done;
         }
-        std::string name = parent_ / "isoforge-XXXXXX";
-        if (mkdtemp(name.data()) == nullptr) throw std::runtime_error("cannot create " + name);
-        scratch_ = name;
-        const std::shared_ptr<void> remover(nullptr, [&](void*) { fs::remove_all(scratch_); });
-        setenv("SCRATCH", scratch_.c_str(), 1);
-        setenv("BIN", fs::read_symlink("/proc/self/exe").parent_path().c_str(), 1);
-        for (const Part part : {&CampaignSuite::measure_recording, &CampaignSuite::measure_ranks,
-                                &CampaignSuite::measure_shards, &CampaignSuite::measure_resuming,
-                                &CampaignSuite::measure_handing_out}) {
-            if (part_ == nullptr || part_ == part) (this->*part)();
-            fs::remove_all(scratch_ / "run");
+        for (const Part part : {&CampaignSuite::measure_handing_out, &CampaignSuite::measure_memory,
+                                &CampaignSuite::measure_recording, &CampaignSuite::measure_ranks,
+                                &CampaignSuite::measure_shards, &CampaignSuite::measure_resuming}) {
+            if (part_ == nullptr || part_ == part) (this->*part)(ScratchShell(parent_));
         }
         figures_.print(format);
-        return done;
+        return cli::done;
     }
 
 private:
-    using Part = void (CampaignSuite::*)();
+    using Part = void (CampaignSuite::*)(const ScratchShell& shell);
 
     static constexpr const char* mpirun = "mpirun --allow-run-as-root --oversubscribe --bind-to none -np 2";
+    static constexpr const char* status_command = R"("$BIN/isoforge" status --json run)";
 
     // The clock shows noise of several percent on a shared machine. The second figure does not.
-    void measure_recording() {
-        const Job job = Job::search_of(wide(19, 430));
-        std::array<Effort, 2> best{{{1e9, 0, 0}, {1e9, 0, 0}}};
+    void measure_recording(const ScratchShell& shell) {
+        const RunSpec spec = RunSpec::search_of(campaign_space(19, 430));
+        std::array<SearchTimes, 2> best{{{1e9, 0, 0}, {1e9, 0, 0}}};
         for (int run = 0; run < 2 * runs_; ++run) {
-            fs::remove_all(scratch_ / "run");
-            const Effort effort =
-                search_effort(job, 2, run % 2 == 0 ? std::nullopt : std::optional(scratch_ / "run"));
-            if (effort.seconds < best[run % 2].seconds) best[run % 2] = effort;
+            fs::remove_all(shell / "run");
+            const SearchTimes times =
+                time_search(spec, 2, run % 2 == 0 ? std::nullopt : std::optional(shell / "run"));
+            if (times.seconds < best[run % 2].seconds) best[run % 2] = times;
         }
         figures_.add({"rate with recording over the rate without", best[0].seconds / best[1].seconds});
         figures_.add({"processor time outside the search, without recording, %",
@@ -228,57 +230,76 @@ private:
                       100 * (1 - best[1].searching / best[1].processor)});
     }
 
-    void measure_ranks() {
-        if (!has_mpi()) return;
+    void measure_ranks(const ScratchShell& shell) {
+        if (!has_mpi(shell)) return;
         std::array<double, 2> best{1e9, 1e9};
         for (int run = 0; run < 2 * runs_; ++run) {
-            const std::string summary = last_line_of(fmt::format(
-                R"({} "$BIN/isoforge" search --smooth 19 --bits 353:430 --backend cpu --json --threads {} 2>/dev/null)",
-                run % 2 == 0 ? "" : mpirun, run % 2 == 0 ? 2 : 1));
-            best[run % 2] = std::min(best[run % 2], Json::parse(summary)["seconds"].get<double>());
+            const std::string summary =
+                shell
+                    .run(fmt::format(
+                        R"({} "$BIN/isoforge" search --smooth 19 --bits 353:430 --backend cpu --json --threads {} 2>/dev/null)",
+                        run % 2 == 0 ? "" : mpirun, run % 2 == 0 ? 2 : 1))
+                    .last_line;
+            best[run % 2] = std::min(best[run % 2], cli::Json::parse(summary)["seconds"].get<double>());
         }
         figures_.add({"rate of two ranks over that of two threads", best[0] / best[1]});
     }
 
-    void measure_shards() {
+    void measure_shards(const ScratchShell& /*shell*/) {
         constexpr unsigned count = 64;
-        const std::vector<double> seconds = shard_seconds(search::Estimator(wide(smooth_)), count);
+        const std::vector<double> seconds = shard_seconds(search::Estimator(campaign_space(smooth_)), count);
         const double mean = std::accumulate(seconds.begin(), seconds.end(), 0.0) / count;
         figures_.add({"processor seconds of the mean of 64 shards", mean});
         figures_.add({"the heaviest shard over the mean", std::ranges::max(seconds) / mean});
         figures_.add({"the lightest shard over the mean", std::ranges::min(seconds) / mean});
     }
 
-    void measure_resuming() {
+    void measure_resuming(const ScratchShell& shell) {
         const std::string command =
-            R"("$BIN/isoforge" search --smooth 13 --bits 353:535 --word 16 --backend cpu --out "$SCRATCH/run" 2>/dev/null)";
+            R"("$BIN/isoforge" search --smooth 13 --bits 353:535 --word 16 --backend cpu --out run >/dev/null 2>&1)";
+        shell.run(command + " --json");
         figures_.add({"hits of the run that is resumed",
-                      Json::parse(last_line_of(command + " --json"))["hits"].get<int>()});
-        figures_.add({"bytes on disk", fs::file_size(scratch_ / "run/run.sqlite")});
+                      cli::Json::parse(shell.run(status_command).last_line)["hits"].get<int>()});
+        figures_.add({"bytes on disk", fs::file_size(shell / "run/run.sqlite")});
         for (const std::string format : {"--json", "--csv", ""}) {
-            figures_.add(
-                {"seconds to resume it and print " +
-                     (format.empty() ? "the best moduli" : "all with " + format),
-                 seconds_of([&] { last_line_of(fmt::format("{} {} >/dev/null", command, format)); })});
+            figures_.add({"seconds to resume it and print " +
+                              (format.empty() ? "the best moduli" : "all with " + format),
+                          seconds_of([&] { shell.run(fmt::format("{} {}", command, format)); })});
         }
     }
 
-    void measure_handing_out() {
-        if (!has_mpi()) return;
-        for (const unsigned hits : {0, 1000}) {
-            fs::remove_all(scratch_ / "run");
-            const double pieces = std::stod(last_line_of(
-                fmt::format(R"(HITS={} {} "$BIN/isoforge-bench" campaign --dir "$SCRATCH")", hits, mpirun)));
-            figures_.add({hits == 0 ? "pieces a second that rank 0 hands out and records"
-                                    : "hits a second that it records, at 1,000 a piece",
-                          pieces * std::max(hits, 1U)});
-        }
+    void measure_handing_out(const ScratchShell& shell) {
+        if (!has_mpi(shell)) return;
+        const cli::Json idle = record(shell, 0);
+        figures_.add({"pieces a second that rank 0 hands out and records",
+                      idle["pieces"].get<double>() / idle["seconds"].get<double>()});
+        const cli::Json busy = record(shell, hits_);
+        const double hits = busy["hits"];
+        figures_.add({"hits a second that it records", hits / busy["seconds"].get<double>()});
+        figures_.add({"hits that it records in a second of its processor time",
+                      hits / busy["processor_seconds"].get<double>()});
     }
 
-    static bool has_mpi() {
-        if (std::system(
-                fmt::format(R"({} "$BIN/isoforge" search --smooth 3 --bits 1:9 >/dev/null 2>&1)", mpirun)
-                    .c_str()) == 0)
+    void measure_memory(const ScratchShell& shell) {
+        if (!has_mpi(shell)) return;
+        figures_.add({"peak MB of rank 0", record(shell, hits_)["megabytes"].get<long>()});
+        const ScratchShell::Ran status = shell.run(status_command);
+        figures_.add({"peak MB of status", status.peak_megabytes});
+        figures_.add(
+            {"peak MB of merge --csv",
+             shell.run(R"("$BIN/isoforge" merge --partial --csv run >/dev/null 2>&1)").peak_megabytes});
+        figures_.add({"hits of that run", cli::Json::parse(status.last_line)["hits"].get<long>()});
+    }
+
+    static cli::Json record(const ScratchShell& shell, std::size_t hits) {
+        fs::remove_all(shell / "run");
+        return cli::Json::parse(
+            shell.run(fmt::format(R"(HITS={} {} "$BIN/isoforge-bench" campaign)", hits, mpirun)).last_line);
+    }
+
+    static bool has_mpi(const ScratchShell& shell) {
+        if (shell.attempt(fmt::format(R"({} "$BIN/isoforge" search --smooth 3 --bits 1:9 2>&1)", mpirun))
+                .succeeded)
             return true;
         fmt::print(stderr, "isoforge does not run under mpirun here, so that figure is left out\n");
         return false;
@@ -286,14 +307,15 @@ private:
 
     Part part_ = nullptr;
     int runs_ = 2;
+    std::size_t hits_ = 20'000'000;
     unsigned smooth_ = 19;
     fs::path parent_ = fs::temp_directory_path();
-    fs::path scratch_;
-    Table figures_{"Campaign figures", {{"figure", "figure"}, {"value", "value"}}};
+    cli::Table figures_{"Campaign figures", {{"figure", "figure"}, {"value", "value"}}};
 };
 
-const Registration<CampaignSuite> registration("campaign", "What recording, shards and MPI cost a search",
-                                               "isoforge-bench campaign --part shards");
+const cli::Registration<CampaignSuite> registration("campaign",
+                                                    "What recording, shards and MPI cost a search",
+                                                    "isoforge-bench campaign --part shards");
 
 }  // namespace
 }  // namespace isoforge::bench

@@ -44,9 +44,8 @@ private:
     void measure(const char* name, const hunt::Goal& goal, const std::vector<gpu::DeviceInfo>& gpus,
                  unsigned threads) {
         const HuntEngine engine = make_hunt_engine(goal, 1, gpus, threads);
-        const hunt::Tally tally = hunt::run_hunt(goal, engine.hunters, {UINT64_MAX, seconds_}, false,
-                                                 {[](const Factors&) {}, [](const hunt::Tally&) {}})
-                                      .tally;
+        const hunt::Tally tally =
+            hunt::run_hunt(goal, engine.hunters, {UINT64_MAX, seconds_}, false, [](const Integer&) {}).tally;
         rates_.add({name, goal.space.description(), engine.description, tally.seconds,
                     tally.tries / tally.seconds, tally.hits, tally.families,
                     goal.unit_word ? Cell() : Cell(engine.families_a_try * tally.tries)});

@@ -1,13 +1,12 @@
 pkg_check_modules(STORAGE REQUIRED IMPORTED_TARGET GLOBAL sqlite3 zlib)
-find_package(Threads REQUIRED)
 
 add_library(isoforge_campaign STATIC
-  coverage.cpp hunt_agenda.cpp job.cpp positions.cpp search_agenda.cpp survey.cpp
-  cluster/assistant.cpp cluster/coordinator.cpp cluster/launcher.cpp cluster/shift.cpp
+  merge.cpp run_spec.cpp summary.cpp
+  cluster/coordinator.cpp cluster/launcher.cpp cluster/worker_rank.cpp
   store/database.cpp store/directory.cpp store/record.cpp store/recorder.cpp)
 target_link_libraries(isoforge_campaign
   PUBLIC isoforge_hunt
-  PRIVATE isoforge_options isoforge_plugin PkgConfig::STORAGE Threads::Threads)
+  PRIVATE isoforge_options isoforge_plugin PkgConfig::STORAGE)
 target_link_libraries(isoforge_internals INTERFACE isoforge_campaign)
 
 # The plug-in calls the C interface alone.

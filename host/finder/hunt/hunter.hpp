@@ -4,6 +4,7 @@
 #include <memory>
 #include <vector>
 
+#include "host/finder/driver/alarm.hpp"
 #include "host/finder/search/space.hpp"
 
 namespace isoforge::hunt {
@@ -23,7 +24,9 @@ public:
     virtual ~Hunter() = default;
 
     // The hits of `count` rounds from `first` on, in order of their rounds. Each has been checked exactly.
-    virtual std::vector<Hit> run(std::uint64_t first, std::uint64_t count) = 0;
+    // Once `stop` is raised, some are missing.
+    virtual std::vector<Hit> run(std::uint64_t first, std::uint64_t count, const driver::StopFlag& stop) = 0;
+    std::vector<Hit> run(std::uint64_t first, std::uint64_t count) { return run(first, count, false); }
 
     // Words, or lattice points.
     virtual double tries_a_round() const = 0;

@@ -1,34 +1,36 @@
 #pragma once
 
 #include <array>
+#include <functional>
 #include <optional>
-#include <span>
 
-#include "host/finder/hunt/run.hpp"
+#include "host/finder/hunt/finding.hpp"
+#include "host/finder/hunt/goal.hpp"
 
 namespace isoforge::hunt {
 
-// What remains of a hit once its prime has been tested. Run directories store these.
-struct Finding {
-    std::uint64_t round;
-    std::uint64_t family;  // modulo 2^64 - 59
-    Integer m;             // zero if it does not give the prime asked for
+struct Tally {
+    std::uint64_t hits = 0;
+    std::uint64_t families = 0;  // unrelated hits, also those that give no prime
+    double tries = 0;
+    double seconds = 0;
 };
 
-// Tests and proves the primes. Once `give_up` holds, it returns an incomplete list.
-std::vector<Finding> sift(const Goal& goal, std::vector<Hit> hits, const std::function<bool()>& give_up);
+enum class Ending { enough_hits, out_of_time, run_dry, stopped };
+
+using HitListener = std::function<void(const Integer& m)>;
 
 // Turns the findings of consecutive rounds into a hunt's output, and decides when it ends. Nothing here
 // depends on how the rounds were batched, so playing stored findings back gives the same output again.
 class Reporter {
 public:
-    Reporter(const Goal& goal, double tries_a_round, std::uint64_t most_hits,
-             std::function<void(const Factors& m)> on_hit);
+    Reporter(const Goal& goal, double tries_a_round, std::uint64_t most_hits, HitListener on_hit);
 
-    // Takes the next findings, after which the first `rounds` rounds are complete.
-    void report(std::span<const Finding> findings, std::uint64_t rounds);
+    void report(const Finding& finding);
+    // The first so many rounds are complete.
+    void count_rounds(std::uint64_t rounds) { rounds_ = rounds; }
 
-    std::uint64_t rounds() const { return rounds_; }
+    const Goal& goal() const { return goal_; }
     std::uint64_t last_round() const { return last_round_; }  // excluded
     Tally tally(double seconds) const { return {hits_, families_, rounds_ * tries_a_round_, seconds}; }
 
@@ -37,7 +39,7 @@ public:
 
 private:
     // Remembers the last million or so fingerprints in fixed memory. An older one may pass as new.
-    class Recent {
+    class RecentFingerprints {
     public:
         bool insert(std::uint64_t fingerprint);
 
@@ -46,15 +48,13 @@ private:
         std::vector<Bucket> buckets_{std::size_t{1} << 18};
     };
 
-    void report(const Finding& finding);
-
     const Goal& goal_;
     double tries_a_round_;
     std::uint64_t most_hits_, last_round_;
-    std::function<void(const Factors& m)> on_hit_;
+    HitListener on_hit_;
     std::uint64_t rounds_ = 0, hits_ = 0, families_ = 0, repeats_ = 0, last_fresh_round_ = 0;
     bool only_repeats_ = false;  // for so long that what the sampling can reach has been found
-    Recent recent_hits_, recent_families_;
+    RecentFingerprints recent_hits_, recent_families_;
 };
 
 }  // namespace isoforge::hunt

@@ -24,13 +24,16 @@ Fraction bits_from(const Integer& n, unsigned first) {
 
 }  // namespace
 
-std::vector<Hit> Sampler::run(std::uint64_t first, std::uint64_t count) {
+std::vector<Hit> Sampler::run(std::uint64_t first, std::uint64_t count, const driver::StopFlag& stop) {
+    stop_ = &stop;
     const Plan& plan = *plan_;
     const std::size_t fractions_a_base = plan.tops.size() * (plan.stages.size() + 1);
     const std::size_t most_bases = (std::size_t{1} << 17) / fractions_a_base + 1;  // 3 MB of windows
+    // Where words are short and m is long, even the least round has millions of hits. It keeps 4 MB of them.
+    const std::size_t most_hits_a_round = (std::size_t{1} << 25) / plan.goal.space.max_bits;
 
     std::vector<Hit> hits;
-    for (const std::uint64_t end = first + count; first < end;) {
+    for (const std::uint64_t end = first + count; first < end && !stop;) {
         std::vector<Integer> bases;
         std::vector<Fraction> windows;
         for (; first < end && bases.size() < most_bases; ++first) {
@@ -40,10 +43,14 @@ std::vector<Hit> Sampler::run(std::uint64_t first, std::uint64_t count) {
         }
         std::vector<Suspect> suspects = probe(windows);
         std::ranges::sort(suspects);
+        std::vector<std::size_t> hits_of_base(bases.size());
         for (const auto [window, v, t] : suspects) {
             const std::size_t base = window / plan.tops.size();
+            if (hits_of_base[base] >= most_hits_a_round || stop) continue;
+            const std::size_t before = hits.size();
             confirm(bases[base] * plan.v[v] * plan.t[t], plan.tops[window % plan.tops.size()],
                     first - bases.size() + base, hits);
+            hits_of_base[base] += hits.size() - before;
         }
     }
     return hits;

@@ -10,11 +10,15 @@ class Sampler : public Hunter {
 public:
     explicit Sampler(std::shared_ptr<const Plan> plan) : plan_(std::move(plan)) {}
 
-    std::vector<Hit> run(std::uint64_t first, std::uint64_t count) final;
+    using Hunter::run;
+    std::vector<Hit> run(std::uint64_t first, std::uint64_t count, const driver::StopFlag& stop) final;
     double tries_a_round() const final { return plan_->words_a_base(); }
 
 protected:
     const Plan& plan() const { return *plan_; }
+
+    // A slow probe() may end early once this holds.
+    bool is_stopped() const { return *stop_; }
 
 private:
     // Every suspect of these windows, in any order.
@@ -24,6 +28,7 @@ private:
     void confirm(const Integer& a, unsigned top, std::uint64_t round, std::vector<Hit>& hits) const;
 
     std::shared_ptr<const Plan> plan_;
+    const driver::StopFlag* stop_ = nullptr;  // of the run under way
 };
 
 }  // namespace isoforge::hunt

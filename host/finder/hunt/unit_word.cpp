@@ -89,9 +89,9 @@ public:
           seed_(seed),
           required_bits_(bit_length(goal_.space.value(goal_.space.required))) {}
 
-    std::vector<Hit> run(std::uint64_t first, std::uint64_t count) override {
+    std::vector<Hit> run(std::uint64_t first, std::uint64_t count, const driver::StopFlag& stop) override {
         std::vector<Hit> hits;
-        for (std::uint64_t round = first; round < first + count; ++round) {
+        for (std::uint64_t round = first; round < first + count && !stop; ++round) {
             Random random = random_stream(seed_, round);
             for (unsigned i = 0; i < tries; ++i) confirm(lattice_->round(random_target(random)), round, hits);
         }

@@ -11,8 +11,8 @@ function(isoforge_add_avx2_kernels target)
 endfunction()
 
 add_library(isoforge_search STATIC
-  box_shape.cpp count.cpp estimate.cpp frontier.cpp products.cpp region.cpp run.cpp searcher.cpp space.cpp
-  sweep.cpp cpu/portable.cpp cpu/searcher.cpp)
+  box_shape.cpp count.cpp estimate.cpp frontier.cpp hit_spool.cpp positions.cpp products.cpp region.cpp run.cpp
+  searcher.cpp space.cpp sweep.cpp work_list.cpp cpu/portable.cpp cpu/searcher.cpp)
 isoforge_add_avx2_kernels(isoforge_search)
-target_link_libraries(isoforge_search PUBLIC isoforge_number PRIVATE isoforge_options isoforge_static OpenMP::OpenMP_CXX)
+target_link_libraries(isoforge_search PUBLIC isoforge_driver isoforge_number PRIVATE isoforge_options isoforge_static)
 target_link_libraries(isoforge_internals INTERFACE isoforge_search)

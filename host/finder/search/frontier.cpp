@@ -1,5 +1,7 @@
 #include "host/finder/search/frontier.hpp"
 
+#include <algorithm>
+
 namespace isoforge::search {
 
 Frontier::Frontier(const Estimator& estimator, const std::vector<Region>& regions) : estimator_(estimator) {
@@ -11,7 +13,7 @@ std::optional<Piece> Frontier::take(double size) {
         Piece piece = std::move(pending_.back());
         pending_.pop_back();
         sums_.pop_back();
-        if (piece.candidates <= size || piece.region.is_unit()) return piece;
+        if (piece.candidates <= std::max(size, least_piece) || piece.region.is_single()) return piece;
         auto [lower, upper] = halves(space(), piece.region);
         push(std::move(upper));
         push(std::move(lower));

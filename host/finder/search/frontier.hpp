@@ -17,13 +17,16 @@ struct Piece {
 // small as the tree is deep.
 class Frontier {
 public:
+    // Milliseconds of work even where most numbers are hits of 4,096 bits.
+    static constexpr double least_piece = 256;
+
     explicit Frontier(const Estimator& estimator) : Frontier(estimator, {whole_region(estimator.space())}) {}
     Frontier(const Estimator& estimator, const std::vector<Region>& regions);
 
     const Space& space() const { return estimator_.space(); }
     double candidates_left() const { return sums_.back(); }
 
-    // The next region of at most `size` candidates, or the next unit.
+    // The next region of at most `size` candidates, or least_piece if that is more.
     std::optional<Piece> take(double size);
 
 private:

@@ -28,9 +28,12 @@ struct Region {
 
     auto operator<=>(const Region&) const = default;
 
-    // The work units are the first regions, from the root down, with at most unit_volume exponent vectors.
-    // A back end takes a unit, or a region above, which is a run of whole units.
+    // The units are the first regions, from the root down, with at most unit_volume exponent vectors. Shards
+    // are made of whole units.
     bool is_unit() const;
+
+    // It has one exponent vector, and so no halves.
+    bool is_single() const { return ranges[cut_prime()].width() == 1; }
 
     bool contains(const Exponents& exponents) const;
     Exponents least_member() const;

@@ -1,62 +1,31 @@
 #include "host/finder/search/run.hpp"
 
-#include <omp.h>
-
 #include <algorithm>
-#include <exception>
-#include <iterator>
-#include <mutex>
 
-#include "host/finder/search/pace.hpp"
+#include "host/finder/driver/driver.hpp"
+#include "host/finder/search/work_list.hpp"
 
 namespace isoforge::search {
 
-bool run_search(Frontier& frontier, const Searchers& searchers, StopFlag& stop, const PieceDone& on_done) {
-    std::mutex mutex;
-    std::exception_ptr failure;
-    bool dropped = false;
-
-    const auto work = [&](Searcher& searcher) {
-        Pace pace(searcher.expected_rate(frontier.space()));
-        std::unique_lock lock(mutex);
-        while (const auto piece =
-                   frontier.take(pace.appetite().size(frontier.candidates_left(), searchers.size()))) {
-            lock.unlock();
-            const double start = omp_get_wtime();
-            auto hits = searcher.search(frontier.space(), piece->region, piece->candidates, stop);
-            pace.record(piece->candidates, omp_get_wtime() - start);
-            lock.lock();
-            dropped |= !hits;
-            if (!hits) return;
-            on_done(*piece, std::move(*hits));
-        }
-    };
-
-#pragma omp parallel num_threads(searchers.size())
-    try {
-        work(*searchers[omp_get_thread_num()]);
-    } catch (...) {
-        const std::scoped_lock lock(mutex);
-        if (!failure) failure = std::current_exception();
-        stop = true;
-    }
-    if (failure) std::rethrow_exception(failure);
-    return !dropped;
+bool run_search(const Space& space, const Searchers& searchers, const StopFlag& stop,
+                const std::function<void(Exponents)>& on_hit) {
+    const Estimator estimator(space);
+    SearchWorkList work(estimator, {}, [&](const driver::SpanHits& fresh) {
+        for (const std::string_view position : fresh.hits) on_hit(exponents_at(position));
+    });
+    driver::drive(work, workers_for(space, searchers), stop);
+    return work.is_complete();
 }
 
 std::vector<Exponents> find_hits(const Space& space, const Searchers& searchers) {
-    const Estimator estimator(space);
-    Frontier frontier(estimator);
-    StopFlag stop = false;
     std::vector<Exponents> all;
-    run_search(frontier, searchers, stop, [&](const Piece&, std::vector<Exponents> hits) {
-        std::ranges::move(hits, std::back_inserter(all));
-    });
+    run_search(space, searchers, false, [&](Exponents hit) { all.push_back(std::move(hit)); });
     std::ranges::sort(all);
     return all;
 }
 
-double predict_seconds(const Estimator& estimator, const Searchers& searchers) {
+double predict_seconds(const Estimator& estimator, const Searchers& searchers, const StopFlag& stop) {
+    using driver::Pace;
     constexpr int samples = 6;
     const double total = estimator.candidates();
     Searcher& searcher = *searchers.front();
@@ -69,9 +38,10 @@ double predict_seconds(const Estimator& estimator, const Searchers& searchers) {
     for (int sample = -1; sample < samples; ++sample) {
         const Region region = estimator.sample(2 * Pace::shortest_seconds * pace.rate(), random);
         const double candidates = std::max(estimator.candidates(region), 1.0);
-        const double start = omp_get_wtime();
-        searcher.search(estimator.space(), region, candidates, StopFlag(false));
-        const double seconds = omp_get_wtime() - start;
+        const auto start = std::chrono::steady_clock::now();
+        searcher.search(estimator.space(), region, candidates, stop);
+        const double seconds =
+            std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
         pace.record(candidates, seconds);
         if (sample >= 0)
             seconds_a_candidate += seconds / candidates / samples;  // the first only sets the pace

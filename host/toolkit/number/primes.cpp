@@ -27,6 +27,8 @@ std::vector<PrimeGroup> group_primes(std::uint32_t bound) {
     return groups;
 }
 
+}  // namespace
+
 // A prime q costs a division and spares a test once in q, so it pays up to about the square of the length.
 bool has_small_factor(const Integer& n) {
     const std::uint64_t bits = bit_length(n);
@@ -39,8 +41,6 @@ bool has_small_factor(const Integer& n) {
     }
     return false;
 }
-
-}  // namespace
 
 std::span<const PrimeGroup> small_prime_groups() {
     static const std::vector<PrimeGroup> groups = group_primes(trial_division_bound);

@@ -24,4 +24,7 @@ std::span<const PrimeGroup> small_prime_groups();
 // Sieves by small primes, and then runs Baillie-PSW, which is exact below 2^64.
 bool is_probable_prime(const Integer& n);
 
+// That sieve alone. It passes every number below 2^64.
+bool has_small_factor(const Integer& n);
+
 }  // namespace isoforge

@@ -3,7 +3,7 @@ target_link_libraries(campaign_runs PUBLIC isoforge_campaign isoforge_test_suppo
 target_compile_options(campaign_runs PRIVATE -O1)
 add_dependencies(campaign_runs isoforge_program)
 
-isoforge_add_test(campaign SOURCES commands.cpp damage.cpp work.cpp LIBRARIES campaign_runs)
+isoforge_add_test(campaign SOURCES commands.cpp damage.cpp driver.cpp failures.cpp work.cpp LIBRARIES campaign_runs)
 add_test(NAME campaign-kills COMMAND test-campaign "[kills]")
 set_tests_properties(campaign-kills PROPERTIES LABELS slow)
 

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <csignal>
 #include <random>
 #include <thread>
@@ -159,10 +160,69 @@ TEST_CASE("a directory's name stays text in CSV") {
     CHECK_THAT(table, mentions("\n\"'=a,b\",complete,"));
 }
 
-TEST_CASE("results that cannot be written never pass for success") {
-    const std::string line = GENERATE(as<std::string>{}, small_search, small_hunt + " --count 10^9");
-    const std::string script = GENERATE(R"("$@" >/dev/full; echo "status $?" >&2)",
-                                        R"(trap '' PIPE; ("$@"; echo "status $?" >&2) | true)");
-    const Outcome outcome = Process(Words{"sh", "-c", script, "sh"} + program(line)).wait();
-    CHECK_THAT(outcome.err, mentions("cannot write") && mentions("status 1"));
+TEST_CASE("a start that asks for fewer hits takes none from a hunt") {
+    const ScratchDirectory scratch;
+    const Words hunt = words(small_hunt + " --seed 1") + Words{"--out", scratch / "run"};
+    const std::vector<std::string> all = hits_of(run_isoforge(hunt + words("--count 200")));
+    CHECK(hits_of(run_isoforge(hunt)) == std::vector(all.begin(), all.begin() + 10));
+    CHECK(hits_of(run_isoforge({"merge", "--json", scratch / "run"})) == all);
+    CHECK(status_of(scratch / "run")["hits"] == 200);
+    CHECK(status_of(scratch / "run")["state"] == "complete");
+
+    // Nor does it complete one.
+    CHECK(summary_of(run_isoforge(hunt + words("--count 10^9 --seconds 0.05")))["complete"] == false);
+    hits_of(run_isoforge(hunt));
+    CHECK(status_of(scratch / "run")["state"] == "stopped");
+}
+
+TEST_CASE("a hunt for long primes keeps them before their round is over") {
+    const ScratchDirectory scratch;
+    const std::string hunt =
+        "hunt --smooth 127 --bits 1010:1022 --two-power 1024 --seed 1 --json --backend cpu";
+    const Words out{"--out", scratch / "run"};
+    const Outcome first = run_isoforge(words(hunt + " --count 1 --threads 1") + out);
+    CHECK(summary_of(first)["tries"] == 0);
+    CHECK(hits_of(run_isoforge({"merge", "--json", scratch / "run"})) == hits_of(first));
+    CHECK(hits_of(run_isoforge(words(hunt + " --count 2 --threads 1") + out)) ==
+          hits_of(run_isoforge(words(hunt + " --count 2 --threads 2"))));
+}
+
+// Each of these would go on for hours if a part of it did not look at the clock.
+TEST_CASE("the time limit holds at the largest sizes, also for the ranking") {
+    const std::string line = GENERATE(as<std::string>{}, "hunt --smooth 1626 --bits 4000:4096 --word 8",
+                                      "hunt --smooth 1626 --bits 4000:4096 --word 8 --two-power 12288",
+                                      "search --smooth 1626 --bits 4000:4096 --word 8");
+    const Outcome outcome = run_isoforge(words(line + " --seconds 0.3 --threads 1 --backend cpu"));
+    CHECK(outcome.status == 0);
+    CHECK_THAT(outcome.err, mentions("time ran out") || mentions("Stopped with"));
+}
+
+TEST_CASE("a partial list says so in every form") {
+    const ScratchDirectory scratch;
+    const std::string run = scratch / "my run;x";
+    const Outcome timed =
+        run_isoforge(words("search --smooth 53 --bits 353:479 --word 16 --backend cpu --csv") +
+                     Words{"--seconds", "0.05", "--threads", "1", "--out", run});
+    CHECK_THAT(timed.err, mentions("merge --partial '" + run + "'`"));
+    CHECK(run_isoforge({"merge", "--partial", "--csv", run}).out == timed.out);
+    const std::vector<std::string> rows = lines_of(timed.out);
+    CHECK(rows.at(0) == "m,factors,bits,zero_words,word,complete");
+    CHECK(std::all_of(rows.begin() + 1, rows.end(),
+                      [](const auto& row) { return row.ends_with(",16,false"); }));
+    CHECK_THAT(run_isoforge({"moduli", "--top", "1", run}).err, mentions("partial"));
+}
+
+TEST_CASE("status shows the runs that it can read, whatever their names") {
+    const ScratchDirectory scratch;
+    const std::string odd = scratch / "caf\xe9";
+    hits_of(run_isoforge(words("search --smooth 5 --bits 1:9 --json") + Words{"--out", odd}));
+    std::filesystem::create_directories(scratch / "unreadable/run.sqlite");
+    const Outcome outcome = run_isoforge({"status", "--json", scratch / "unreadable", odd});
+    CHECK(outcome.status == 1);
+    CHECK_THAT(outcome.err, mentions("unreadable"));
+    CHECK(summary_of(outcome)["state"] == "complete");
+
+    const std::string table = output_of({"sh", "-c", R"(cd "$1" && mv "$2" "$3" && "$0" status --csv "$3")",
+                                         program_path("isoforge"), scratch / "", odd, "\t=1"});
+    CHECK_THAT(table, mentions("\n'\t=1,complete,"));
 }

@@ -1,8 +1,7 @@
 #include <algorithm>
 #include <random>
 
-#include "host/finder/campaign/store/directory.hpp"
-#include "host/finder/campaign/survey.hpp"
+#include "host/finder/campaign/summary.hpp"
 #include "host/toolkit/number/input_error.hpp"
 #include "tests/finder/campaign/runs.hpp"
 #include "tests/support/catch.hpp"
@@ -39,12 +38,18 @@ std::string with_changed_byte(std::string bytes, std::size_t place, unsigned cha
     return bytes;
 }
 
+std::vector<search::Exponents> sorted_hits(const std::filesystem::path& directory) {
+    search::HitSpool spool = campaign::read_hits({&directory, 1});
+    spool.put_in_order();
+    return spool.first(spool.size());
+}
+
 }  // namespace
 
 TEST_CASE("a changed byte costs at most one record, and never passes unseen") {
     const Victim victim(search_line);
-    campaign::Survey whole = campaign::survey(victim.directory);
-    std::ranges::sort(whole.hits);
+    const campaign::RunSpec spec = campaign::required_spec(victim.directory);
+    const std::vector<search::Exponents> all = sorted_hits(victim.directory);
     REQUIRE(victim.sound.size() > 6 * page);
 
     // SQLite's own header, the start and the end of each page, and then anywhere.
@@ -58,16 +63,18 @@ TEST_CASE("a changed byte costs at most one record, and never passes unseen") {
         CAPTURE(place);
         write_file(victim.file, with_changed_byte(victim.sound, place, 1 + random() % 255));
         try {
-            campaign::Survey found = campaign::survey(victim.directory);
-            std::ranges::sort(found.hits);
-            CHECK(std::ranges::includes(whole.hits, found.hits));
-            CHECK(found.hits.size() + (found.complete ? 0 : page / 9) >= whole.hits.size());
+            const campaign::RunSummary found = campaign::summarize(victim.directory);
+            const std::vector<search::Exponents> hits = sorted_hits(victim.directory);
+            CHECK(found.hits == hits.size());
+            CHECK(std::ranges::includes(all, hits));
+            CHECK(hits.size() + (found.complete ? 0 : page / 9) >= all.size());
             CHECK((found.complete || found.damaged));
             if (place >= 112) continue;
-            campaign::StoredRun earlier;
-            std::vector<campaign::Result> nothing;
-            campaign::RunWriter(victim.directory, whole.job, earlier).commit(nothing, {});
-            CHECK(campaign::survey(victim.directory).complete);
+            campaign::RunWriter writer(victim.directory, spec);
+            writer.resume([](const driver::SpanHits&) {});
+            std::vector<driver::SpanHits> nothing;
+            writer.commit(nothing, {});
+            CHECK(campaign::summarize(victim.directory).complete);
         } catch (const InputError& error) {
             CHECK(place / 4 == 15);  // the number of the format
             CHECK_THAT(error.what(), mentions("newer"));
@@ -159,4 +166,10 @@ TEST_CASE("directories of format 1 still open") {
           "a hunt of 127-smooth odd numbers, of 370 to 384 bits, for 3 zero 16-bit words in a row, from seed "
           "7");
     CHECK(hits_of(run_isoforge({"merge", "--json", scratch / "hunt"})).size() == 3);
+
+    // It goes on from where the release left it, with the hits that a fresh hunt gives.
+    const std::string hunt =
+        "hunt --smooth 127 --bits 370:384 --word 16 --zero-words 3 --count 12 --json --backend cpu";
+    CHECK(hits_of(run_isoforge(words(hunt) + Words{"--out", scratch / "hunt"})) ==
+          hits_of(run_isoforge(words(hunt + " --seed 7"))));
 }

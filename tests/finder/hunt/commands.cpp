@@ -44,6 +44,14 @@ TEST_CASE("a hunt shows its wait, and says how it ended") {
     CHECK(outcome.status == (signalled ? 130 : 0));
     CHECK_THAT(outcome.err, mentions(signalled ? "partial" : "time ran out"));
     CHECK(json::parse(outcome.out)["ended_by"] == (signalled ? "signal" : "seconds"));
+    CHECK(json::parse(outcome.out)["complete"] == false);
+}
+
+TEST_CASE("a hunt that runs dry in a small space points to the search") {
+    const test::Outcome outcome = run_isoforge(
+        {"hunt", "--primes", "3", "--bits", "1:4096", "--word", "8", "--count", "1455", "--json"});
+    CHECK(json::parse(test::lines_of(outcome.out).back())["ended_by"] == "exhausted");
+    CHECK_THAT(outcome.err, mentions("`isoforge search`") && !mentions("widen"));
 }
 
 TEST_CASE("a hunt that cannot succeed is refused") {

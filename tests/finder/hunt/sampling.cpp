@@ -2,10 +2,12 @@
 #include <set>
 
 #include "host/finder/hunt/cpu/prober.hpp"
+#include "host/finder/hunt/prime_test.hpp"
 #include "host/finder/hunt/run.hpp"
 #include "host/finder/hunt/unit_word.hpp"
 #include "host/finder/search/cpu/searcher.hpp"
 #include "host/finder/search/run.hpp"
+#include "host/toolkit/number/primes.hpp"
 #include "tests/support/catch.hpp"
 
 using namespace isoforge;
@@ -20,7 +22,7 @@ constexpr double patience = 1200;  // seconds: it ends a broken hunt, but no slo
 std::vector<Integer> hits_of(const Goal& goal, const Hunters& hunters, std::uint64_t count,
                              Ending ending = Ending::enough_hits) {
     std::vector<Integer> hits;
-    const Listener listener{[&](const Factors& m) { hits.push_back(m.value()); }, [](const Tally&) {}};
+    const auto listener = [&](const Integer& m) { hits.push_back(m); };
     CHECK(run_hunt(goal, hunters, {count, patience}, false, listener).ending == ending);
     CHECK(std::set(hits.begin(), hits.end()).size() == hits.size());
     return hits;
@@ -70,9 +72,8 @@ TEST_CASE("a seed gives the same hits on any kernel and number of threads, and a
 
 TEST_CASE("the model predicts the rate of unrelated hits") {
     const Goal goal{make_space(odd_primes_up_to(127), 370, 384, 8), 5, false, {}};
-    const Tally tally = run_hunt(goal, sampling(goal, 4), {3000, patience}, false,
-                                 {[](const Factors&) {}, [](const Tally&) {}})
-                            .tally;
+    const Tally tally =
+        run_hunt(goal, sampling(goal, 4), {3000, patience}, false, [](const Integer&) {}).tally;
     const double ratio = tally.families / (tally.tries * Plan(goal, 4).families_a_word);
     CHECK(ratio > 0.3);
     CHECK(ratio < 3);
@@ -83,6 +84,26 @@ TEST_CASE("a round stays short where hits abound") {
     const std::size_t hits = sampling(goal, 5)[0]->run(0, 1).size();
     CHECK(hits > 0);
     CHECK(hits < 200'000);
+
+    const Goal longest{make_space(odd_primes_up_to(1626), 4000, 4096, 8), 1, false, {}};
+    CHECK(sampling(longest, 5)[0]->run(0, 1).size() < 10'000);
+}
+
+TEST_CASE("a hunt for primes gives just those of its hits that make one, however the tests are shared") {
+    const unsigned two_power = GENERATE(1, 120);
+    const Goal any{make_space(odd_primes_up_to(31), 120, 128, 16), 1, false, {}};
+    std::vector<Integer> expected = hits_of(any, sampling(any, 6), 3000);
+    std::erase_if(expected, [&](const Integer& m) { return !is_probable_prime((m << two_power) - 1); });
+    REQUIRE(expected.size() > 20);
+    const Goal primes{any.space, 1, false, two_power};
+    CHECK(hits_of(primes, sampling(primes, 6, 3), expected.size()) == expected);
+}
+
+TEST_CASE("a test of primality gives up when it is stopped") {
+    const Goal goal{make_space({3}, 1, 400, 8), 1, false, 372};
+    CHECK(gives_prime(goal, power(3, 239), false));
+    CHECK_FALSE(gives_prime(goal, power(3, 239), true));
+    CHECK(gives_prime({goal.space, 1, false, 4204}, 3, false));  // in three stretches
 }
 
 #ifndef __SANITIZE_ADDRESS__  // under which the rounds that find nothing take minutes

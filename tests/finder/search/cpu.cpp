@@ -82,15 +82,19 @@ TEST_CASE("the check of a known hit catches a back end that misses it") {
 }
 
 TEST_CASE("a stopped search says so, and a failure in a thread reaches the caller") {
-    const Estimator estimator(make_space(odd_primes_up_to(29), 353, 479, 32));
+    const Space space = make_space(odd_primes_up_to(29), 353, 479, 16);
     const Searchers searchers = cpu_searchers(Method::sieve, 3);
-    Frontier frontier(estimator);
     StopFlag stop = false;
     SECTION("stop") {
-        CHECK_FALSE(run_search(frontier, searchers, stop, [&](const Piece&, const auto&) { stop = true; }));
+        CHECK_FALSE(run_search(space, searchers, stop, [&](const Exponents&) { stop = true; }));
     }
-    SECTION("failure") {
-        const auto fail = [](const Piece&, const auto&) { throw std::runtime_error("disk full"); };
-        CHECK_THROWS_WITH(run_search(frontier, searchers, stop, fail), "disk full");
+    SECTION("in the caller's thread") {
+        const auto fail = [](const Exponents&) { throw std::runtime_error("disk full"); };
+        CHECK_THROWS_WITH(run_search(space, searchers, stop, fail), "disk full");
+    }
+    SECTION("in a worker") {
+        const CpuKernels failing{
+            "failing", 1, [](Method, unsigned) -> CpuKernels::Kernel { throw std::runtime_error("lost"); }};
+        CHECK_THROWS_WITH(find_hits(space, cpu_searchers(Method::sieve, 3, failing)), "lost");
     }
 }

@@ -26,9 +26,9 @@ TEST_CASE("the tree of regions is the one that stored runs rely on") {
     CHECK(halves(space, root)[0] == Region{{{2, 302}, {0, 204}, {0, 169}, {0, 68}}});
     CHECK(halves(space, root)[1] == Region{{{2, 151}, {0, 102}, {0, 84}, {69, 137}}});
 
-    const std::vector<Region> units = cut(space, -1);
-    CHECK(units.front() == Region{{{2, 302}, {0, 204}, {0, 10}, {0, 0}}});
-    CHECK(std::ranges::all_of(units, &Region::is_unit));
+    Region unit = root;
+    while (!unit.is_unit()) unit = halves(space, unit)[0];
+    CHECK(unit == Region{{{2, 302}, {0, 204}, {0, 10}, {0, 0}}});
 }
 
 TEST_CASE("each hit lies in one piece, however large the pieces are") {
@@ -42,6 +42,12 @@ TEST_CASE("each hit lies in one piece, however large the pieces are") {
             }));
         }
     }
+}
+
+TEST_CASE("a piece may be smaller than a unit, which can take a minute where nearly every number is a hit") {
+    const Estimator estimator(make_space(odd_primes_up_to(1626), 4000, 4096, 8));
+    Frontier frontier(estimator);
+    for (int piece = 0; piece < 20; ++piece) CHECK(frontier.take(1000)->candidates <= 1000);
 }
 
 TEST_CASE("the first piece of a vast space comes at once") {

@@ -1,15 +1,16 @@
 #include <cmath>
 
-#include "host/finder/campaign/hunt_agenda.hpp"
 #include "host/finder/hunt/plan.hpp"
+#include "host/finder/hunt/run.hpp"
+#include "host/finder/hunt/work_list.hpp"
 #include "host/library/field/reduction_plan.hpp"
+#include "tools/cli/search/campaign_run.hpp"
+#include "tools/cli/search/hit_listing.hpp"
 #include "tools/cli/search/hunt_engine.hpp"
-#include "tools/cli/search/sitting.hpp"
 #include "tools/cli/search/space_options.hpp"
 #include "tools/cli/support/command.hpp"
 #include "tools/cli/support/output_file.hpp"
 #include "tools/cli/support/progress.hpp"
-#include "tools/cli/support/signals.hpp"
 
 namespace isoforge::cli {
 namespace {
@@ -25,11 +26,17 @@ const char* ending_name(hunt::Ending ending) {
     }
 }
 
-const char* ending_text(hunt::Ending ending) {
+const char* ending_text(hunt::Ending ending, const hunt::Goal& goal) {
+    constexpr double searchable = 1e13;  // minutes for a core
+    const bool can_search = !goal.unit_word && search::Estimator(goal.space).candidates() < searchable;
     switch (ending) {
         case hunt::Ending::enough_hits: return "";
         case hunt::Ending::out_of_time: return "The time ran out. ";
-        case hunt::Ending::run_dry: return "Nothing new comes any more: widen the space for more hits. ";
+        case hunt::Ending::run_dry:
+            return can_search
+                       ? "Sampling finds nothing new, but it misses hits in so small a space: `isoforge "
+                         "search` finds them all. "
+                       : "Nothing new comes any more: widen the space for more hits. ";
         default: return "Stopped by a signal, so this result is partial. ";
     }
 }
@@ -37,27 +44,28 @@ const char* ending_text(hunt::Ending ending) {
 // Tells the rate and the expected wait: once as soon as they are known, and then on the status line.
 class HuntProgress {
 public:
-    HuntProgress(const hunt::Goal& goal, hunt::Limits limits, double families_a_try)
+    HuntProgress(const hunt::Goal& goal, hunt::HuntLimits limits, double families_a_try)
         : goal_(goal), limits_(limits), families_a_try_(families_a_try) {}
 
-    // Completes the note too, which has the rate.
-    void show(const hunt::Tally& tally, campaign::Note& note) {
+    // Completes `progress` too, which has the rate.
+    void show(const hunt::Tally& tally, campaign::RunProgress& progress) {
         const bool is_counted = limits_.hits != UINT64_MAX;
-        const double time_left = std::max(limits_.seconds - progress_.seconds(), 0.0);
-        note.most_hits = limits_.hits;
-        note.share =
+        const double time_left = std::max(limits_.seconds - line_.seconds(), 0.0);
+        progress.most_hits = limits_.hits;
+        progress.share =
             is_counted ? 1.0 * tally.hits / limits_.hits : tally.seconds / (tally.seconds + time_left);
-        if (!is_counted) note.seconds_left = time_left;
-        if (note.rate == 0) return;
+        if (!is_counted) progress.seconds_left = time_left;
+        if (progress.rate == 0) return;
 
-        const double wait = expected_wait(tally, note.rate);
-        if (is_counted) note.seconds_left = wait;
+        const double wait = expected_wait(tally, progress.rate);
+        if (is_counted) progress.seconds_left = wait;
         const std::string status = fmt::format(
-            "{:.2e} {} a second, {} hits, {}", note.rate, goal_.unit_word ? "points" : "words", tally.hits,
+            "{:.2e} {} a second, {} hits, {}", progress.rate, goal_.unit_word ? "points" : "words",
+            tally.hits,
             std::isinf(wait) ? "no estimate of the wait yet"
                              : (is_counted ? "expected wait " : "one every ") + duration_text(wait));
-        if (progress_.seconds() > 1 && !std::exchange(announced_, true)) progress_.say(status);
-        progress_.show(std::max(note.share, progress_.seconds() / limits_.seconds), status);
+        if (line_.seconds() > 1 && !std::exchange(announced_, true)) line_.say(status);
+        line_.show(std::max(progress.share, line_.seconds() / limits_.seconds), status);
     }
 
 private:
@@ -69,15 +77,17 @@ private:
                                           : tally.families / std::max(tally.tries, 1.0);
         const double usual_hits = (goal_.unit_word ? 1 : hunt::Plan::hits_a_family) * goal_.prime_share();
         const double hits_a_family = (tally.hits + 1) / (tally.families + 1 / usual_hits);
-        const double family_seconds = 1 / (families_a_try * rate);
+        const bool is_in_first_round = tally.tries == 0 && tally.families > 0;
+        const double family_seconds =
+            is_in_first_round ? tally.seconds / tally.families : 1 / (families_a_try * rate);
         if (limits_.hits == UINT64_MAX) return family_seconds / hits_a_family;
         return family_seconds * std::max(1.0, (limits_.hits - tally.hits) / hits_a_family);
     }
 
     const hunt::Goal& goal_;
-    hunt::Limits limits_;
+    hunt::HuntLimits limits_;
     double families_a_try_;
-    Progress progress_;
+    Progress line_;
     bool announced_ = false;
 };
 
@@ -93,93 +103,130 @@ public:
                        "Keep only the m that make 2^N*m - 1 prime");
         options.number("--count", count_, 1, UINT64_MAX,
                        "Stop after so many hits (default: 10, unless --seconds is given)");
-        options.number("--seed", sitting_.seed, 0, UINT64_MAX,
+        options.number("--seed", run_.seed, 0, UINT64_MAX,
                        "Repeats a run (default: that of --out, or a random one, which is printed)");
-        sitting_.declare(options);
+        run_.declare(options);
         options.allow_csv();
     }
 
     int run(Format format) override {
         if (unit_word_ && zero_words_) throw InputError("give either --zero-words or --unit-word");
-        if (unit_word_ && sitting_.backend == Backend::cuda)
+        if (unit_word_ && run_.backend == Backend::cuda)
             throw InputError("--unit-word runs on the CPU; leave out --backend cuda");
-        if (unit_word_) sitting_.backend = Backend::cpu;
+        if (unit_word_) run_.backend = Backend::cpu;
         const hunt::Goal goal{space_.space(), zero_words_.value_or(1), unit_word_, two_power_};
         hunt::check_feasible(goal, search::Estimator(goal.space));
 
-        const auto make_crew = [&](const campaign::Job& agreed, const auto& gpus, unsigned threads) {
+        const auto make_workers = [&](const campaign::RunSpec& agreed, const auto& gpus, unsigned threads) {
             engine_ = make_hunt_engine(goal, agreed.seed, gpus, threads);
             threads_ = threads;
-            return campaign::Crew{campaign::hunt_workers(goal, engine_.hunters), engine_.description};
+            return campaign::RankWorkers{hunt::workers_for(goal, engine_.hunters), engine_.description};
         };
         int status = done;
-        Sitting::hold(sitting_, campaign::Job::hunt_of(goal, 0), make_crew, [&](Sitting& sitting) {
-            lead(sitting, format);
-            status = sitting.exit_status();
+        CampaignRun::start(run_, campaign::RunSpec::hunt_of(goal, 0), make_workers, [&](CampaignRun& run) {
+            lead(run, format);
+            status = run.exit_status();
         });
         return status;
     }
 
 private:
-    hunt::Limits limits() const {
-        hunt::Limits limits;
-        if (sitting_.seconds) limits.seconds = *sitting_.seconds;
-        if (count_ || !sitting_.seconds) limits.hits = count_.value_or(default_count);
+    hunt::HuntLimits limits() const {
+        hunt::HuntLimits limits;
+        if (run_.seconds) limits.seconds = *run_.seconds;
+        if (count_ || !run_.seconds) limits.hits = count_.value_or(default_count);
         return limits;
     }
 
-    void lead(Sitting& sitting, Format format) const {
-        const campaign::Job& job = sitting.job();
-        const search::Space& space = job.goal.space;
+    void lead(CampaignRun& run, Format format) const {
+        const hunt::Goal& goal = run.spec().goal;
+        const search::Space& space = goal.space;
         fmt::print(stderr, "Hunting {}, with {}, on {}, from seed {}\n", space.description(),
-                   job.goal.description(), sitting.backend(), job.seed);
-        moduli::Ranking ranking(filters_for(space.word_bits, two_power_), default_top);
-        print_hit_header(space.word_bits, format);
-        const auto [tally, ending] = hunt(sitting, job.goal, [&](const Factors& m) {
-            print_hit(m, space.word_bits, format);
-            if (format == Format::text) ranking.add(m);
-        });
+                   goal.description(), run.backend(), run.spec().seed);
+        const HitListing listing{space, format, true, two_power_};
+        moduli::Ranking ranking(listing.filters(), default_top);
+        // Ranking the hits of earlier starts could take all the time of this one, so they come last.
+        search::HitSpool unranked(space, search::HitSpool::Order::as_added);
+        bool is_resuming = true;
+        const auto on_hit = [&](const Integer& m) {
+            const search::Exponents hit = hunt::exponents_of(m, space);
+            listing.print_hit(hit);
+            if (format != Format::text) return;
+            const Factors factors = Factors::of(space.primes, hit);
+            if (two_power_) return ranking.admit(proved_shape(factors, space));
+            if (!is_resuming) ranking.add(factors, run.stop());
+            if (is_resuming || run.stop()) unranked.add(hit);
+        };
 
-        fmt::print(stderr, "{}Found {} hits in {}, at {:.2e} tries a second\n", ending_text(ending),
+        listing.print_header();
+        hunt::Reporter reporter(goal, engine_.hunters.front()->tries_a_round(), limits().hits, on_hit);
+        hunt::HuntWorkList work(reporter, run.stop());
+        const campaign::RunProgress earlier = run.resume(work);
+        is_resuming = false;
+        const auto [tally, ending] = hunt_on(run, work, reporter, earlier);
+
+        fmt::print(stderr, "{}Found {} hits in {}, at {:.2e} tries a second\n", ending_text(ending, goal),
                    tally.hits, duration_text(tally.seconds), tally.tries / tally.seconds);
-        if (format == Format::text) print_moduli(ranking.proved(threads_), format);
+        const bool is_counted = limits().hits != UINT64_MAX;
+        const bool complete = reporter.ending() || (ending == hunt::Ending::out_of_time && !is_counted);
+        if (format == Format::text) {
+            listing.print_ranking(ranking, unranked, threads_, run.seconds_left());
+            if (!complete)
+                fmt::print("This result is partial: the hunt was stopped at {} hits.\n", tally.hits);
+        }
         if (format != Format::json) return;
         Json summary = summary_of(space, tally.hits);
         summary.update({{"families", tally.families},
                         {"tries", tally.tries},
-                        {"seed", job.seed},
-                        {"ended_by", ending_name(ending)}});
-        summary.update(sitting.summary());
+                        {"seed", run.spec().seed},
+                        {"ended_by", ending_name(ending)},
+                        {"complete", complete}});
+        summary.update(run.summary());
         if (two_power_) summary["two_power"] = *two_power_;
         print_line(summary);
     }
 
-    hunt::Outcome hunt(Sitting& sitting, const hunt::Goal& goal,
-                       const std::function<void(const Factors&)>& on_hit) const {
-        const double tries_a_round = engine_.hunters.front()->tries_a_round();
-        hunt::Reporter reporter(goal, tries_a_round, limits().hits, on_hit);
-        campaign::HuntAgenda agenda(reporter, sitting.take_earlier(), StopOnSignal::flag());
-        HuntProgress progress(goal, limits(), engine_.families_a_try);
+    moduli::Shape proved_shape(const Factors& m, const search::Space& space) const {
+        moduli::Shape shape(*two_power_, m, space.word_bits);
+        shape.primality = moduli::Primality::proved;
+        return shape;
+    }
+
+    hunt::HuntOutcome hunt_on(CampaignRun& run, hunt::HuntWorkList& work, const hunt::Reporter& reporter,
+                              const campaign::RunProgress& earlier) const {
+        HuntProgress status(reporter.goal(), limits(), engine_.families_a_try);
         hunt::Tally tally;
-        sitting.run(agenda, [&](campaign::Note& note, double rounds) {
+        run.drive(work, [&](campaign::RunProgress& progress, double rounds) {
             flush_results();
-            if (rounds > 0) note.rate *= tries_a_round;
-            tally = reporter.tally(note.seconds);
-            progress.show(tally, note);
-            if (!reporter.ending()) return;
-            note.share = 1;
-            note.seconds_left = 0;
+            if (rounds > 0) progress.rate *= engine_.hunters.front()->tries_a_round();
+            tally = reporter.tally(progress.seconds);
+            status.show(tally, progress);
+            const bool has_served_its_time = run.stop() && run.exit_status() == done && !count_;
+            if (reporter.ending() || has_served_its_time) {
+                progress.share = 1;
+                progress.seconds_left = 0;
+            }
+            keep_larger_request(progress, earlier, tally);
         });
-        const bool is_signalled = sitting.exit_status() != done;
+        const bool is_signalled = run.exit_status() != done;
         return {tally,
                 reporter.ending().value_or(is_signalled ? hunt::Ending::stopped : hunt::Ending::out_of_time)};
+    }
+
+    // A start that asks for fewer hits than an earlier one takes none from the run, and does not complete it.
+    static void keep_larger_request(campaign::RunProgress& progress, const campaign::RunProgress& earlier,
+                                    const hunt::Tally& tally) {
+        if (earlier.seconds == 0 || earlier.most_hits <= progress.most_hits) return;
+        progress.most_hits = earlier.most_hits;
+        progress.share = std::max(earlier.share, 1.0 * tally.hits / earlier.most_hits);
+        progress.seconds_left = earlier.seconds_left;
     }
 
     SpaceOptions space_;
     std::optional<unsigned> zero_words_, two_power_;
     bool unit_word_ = false;
     std::optional<std::uint64_t> count_;
-    SittingOptions sitting_;
+    RunOptions run_;
     HuntEngine engine_;
     unsigned threads_ = 1;
 };

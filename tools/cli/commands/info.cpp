@@ -1,6 +1,6 @@
 #include <fmt/format.h>
-#include <omp.h>
 
+#include "host/finder/driver/cores.hpp"
 #include "host/finder/search/cpu/searcher.hpp"
 #include "host/toolkit/number/presets.hpp"
 #include "tools/cli/search/report.hpp"
@@ -26,7 +26,7 @@ std::vector<std::string> processor_features() {
 Json gather() {
     const gpu::Inventory inventory = gpu_inventory();
     Json info = {{"version", version()},
-                 {"threads", omp_get_max_threads()},
+                 {"threads", driver::default_threads()},
                  {"features", processor_features()},
                  {"search_kernels", search::best_cpu_kernels().name},
                  {"backends", {"cpu"}},

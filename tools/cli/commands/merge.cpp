@@ -1,8 +1,10 @@
 #include <fmt/format.h>
 
-#include "host/finder/campaign/survey.hpp"
+#include "host/finder/campaign/merge.hpp"
+#include "tools/cli/search/hit_listing.hpp"
 #include "tools/cli/search/report.hpp"
 #include "tools/cli/support/command.hpp"
+#include "tools/cli/support/signals.hpp"
 
 namespace isoforge::cli {
 namespace {
@@ -19,29 +21,30 @@ public:
 
     int run(Format format) override {
         if (directories_.empty()) throw InputError("give the run directories to merge");
-        std::vector<campaign::Survey> runs(directories_.size());
-        std::ranges::transform(directories_, runs.begin(), campaign::survey);
-        const bool is_search = runs[0].job.kind == campaign::Job::search;
-        const campaign::Merged merged = campaign::merge(std::move(runs));
+        std::vector<campaign::RunSummary> runs(directories_.size());
+        std::ranges::transform(directories_, runs.begin(), campaign::summarize);
+        const campaign::MergedRuns merged = campaign::merge(std::move(runs));
         const bool complete = merged.gaps.empty();
         if (!complete && !allows_gaps_)
             throw InputError("there are gaps; finish these runs, or give --partial:\n  {}",
                              fmt::join(merged.gaps, "\n  "));
 
-        const search::Space& space = merged.goal.space;
-        print_hits(space, merged.hits, format, threads_, merged.goal.two_power);
+        const search::Space& space = merged.spec.goal.space;
+        search::HitSpool hits = campaign::read_hits(merged.directories);
+        HitListing{space, format, complete, merged.spec.goal.two_power}.print_all(hits, threads_);
         if (format == Format::json) {
-            Json summary = summary_of(space, merged.hits.size());
-            if (is_search) summary.update(candidates_keys(search::Estimator(space), threads_));
+            Json summary = summary_of(space, hits.size());
+            if (merged.spec.kind == campaign::RunSpec::search)
+                summary.update(candidates_keys(search::Estimator(space), threads_));
             summary.update(
                 {{"complete", complete}, {"share_done", merged.share}, {"seconds", merged.seconds}});
-            if (merged.goal.two_power) summary["two_power"] = *merged.goal.two_power;
+            if (merged.spec.goal.two_power) summary["two_power"] = *merged.spec.goal.two_power;
             print_line(summary);
         }
-        if (complete) return done;
+        if (complete) return StopOnSignal::exit_status();
         fmt::print(format == Format::text ? stdout : stderr, "This result is partial: {}.\n",
                    fmt::join(merged.gaps, "; "));
-        return done;
+        return StopOnSignal::exit_status();
     }
 
 private:

@@ -1,4 +1,4 @@
-#include "host/finder/campaign/survey.hpp"
+#include "host/finder/campaign/summary.hpp"
 #include "host/library/field/reduction_plan.hpp"
 #include "tools/cli/search/hit_file.hpp"
 #include "tools/cli/search/report.hpp"
@@ -35,13 +35,18 @@ public:
 
 private:
     void rank_run(Format format) {
-        const campaign::Survey run = campaign::survey(path_);
+        const campaign::RunSummary run = campaign::summarize(path_);
+        const search::HitSpool hits = campaign::read_hits({&run.directory, 1});
+        const search::Shard shard = run.spec.shard;
         if (!run.complete) {
-            fmt::print(stderr, "Ranking the {} hits so far: {:.3g}% of this run is done\n", run.hits.size(),
-                       100 * run.note.share);
+            fmt::print(stderr, "Ranking the {} hits so far: this run is partial, with {:.3g}% done\n",
+                       hits.size(), 100 * run.progress.share);
         }
-        const search::Space& space = run.job.goal.space;
-        rank({run.hits.size(), [&](std::size_t i) { return Factors::of(space.primes, run.hits[i]); }},
+        if (shard.count > 1)
+            fmt::print(stderr, "This is only shard {}/{}; `isoforge merge` joins them\n", shard.index,
+                       shard.count);
+        const search::Space& space = run.spec.goal.space;
+        rank({hits.size(), [&](std::size_t i) { return Factors::of(space.primes, hits.at(i)); }},
              space.word_bits, format);
     }
 

@@ -1,6 +1,6 @@
 #include <cmath>
 
-#include "host/finder/campaign/survey.hpp"
+#include "host/finder/campaign/summary.hpp"
 #include "tools/cli/search/report.hpp"
 #include "tools/cli/support/command.hpp"
 #include "tools/cli/support/progress.hpp"
@@ -8,7 +8,7 @@
 namespace isoforge::cli {
 namespace {
 
-const char* state_of(const campaign::Survey& run) {
+const char* state_of(const campaign::RunSummary& run) {
     if (run.damaged) return "damaged";
     if (run.complete) return "complete";
     return run.running ? "running" : "stopped";
@@ -40,16 +40,19 @@ public:
                          {"seconds", "time spent"},
                          {"seconds_left", "time left"},
                          {"job", "job"}});
-        // One run that has not started yet should not hide the others of a job array.
+        // One run that has not started yet, or cannot be read, should not hide the others of a job array.
         int status = done;
         std::size_t rows = 0;
         for (const std::string& directory : directories_) {
             try {
-                table.add(row_of(campaign::survey(directory)));
+                table.add(row_of(campaign::summarize(directory)));
                 ++rows;
             } catch (const InputError& error) {
                 fmt::print(stderr, "isoforge: {}\n", error.what());
                 status = bad_input;
+            } catch (const std::runtime_error& error) {
+                fmt::print(stderr, "isoforge: {}\n", error.what());
+                status = std::max<int>(status, failure);
             }
         }
         if (rows > 0) table.print(format);
@@ -57,16 +60,16 @@ public:
     }
 
 private:
-    static std::vector<Cell> row_of(const campaign::Survey& run) {
-        const campaign::Note& note = run.note;
+    static std::vector<Cell> row_of(const campaign::RunSummary& run) {
+        const campaign::RunProgress& progress = run.progress;
         return {run.directory.string(),
                 state_of(run),
-                shown_as(note.share, fmt::format("{:.1f}%", std::floor(1000 * note.share) / 10)),
-                run.hits.size(),
-                Cell(note.rate, "{:.2e}"),
-                duration_cell(note.seconds),
-                duration_cell(note.seconds_left),
-                run.job.description()};
+                shown_as(progress.share, fmt::format("{:.1f}%", std::floor(1000 * progress.share) / 10)),
+                run.hits,
+                Cell(progress.rate, "{:.2e}"),
+                duration_cell(progress.seconds),
+                duration_cell(progress.seconds_left),
+                run.spec.description()};
     }
 
     std::vector<std::string> directories_;

@@ -5,52 +5,12 @@
 #include <cmath>
 
 #include "host/finder/search/count.hpp"
-#include "host/library/parallel/loops.hpp"
 
 namespace isoforge::cli {
-namespace {
-
-constexpr std::size_t hits_shown = 20;
 
 Cell positions_cell(const std::vector<unsigned>& positions) {
     return positions.empty() ? Cell() : Cell(fmt::format("{}", fmt::join(positions, " ")));
 }
-
-std::string hits_title(unsigned word_bits) { return fmt::format("Hits, for {}-bit words", word_bits); }
-
-void print_hit_table(const search::Space& space, std::span<const search::Exponents> hits) {
-    const std::size_t shown = hits.size() <= hits_shown ? hits.size() : hits_shown / 4;
-    Table table(
-        shown == hits.size()
-            ? hits_title(space.word_bits)
-            : fmt::format("The first {} of {} hits (--json or --csv prints them all)", shown, hits.size()),
-        {{"m", "m"}, {"bits", "bits"}, {"zero_words", "zero words"}});
-    for (const search::Exponents& hit : hits.first(shown)) {
-        const Integer m = space.value(hit);
-        table.add({Factors::of(space.primes, hit).to_string(), bit_length(m),
-                   positions_cell(search::zero_words(m, space.word_bits))});
-    }
-    table.print(Format::text);
-}
-
-// There may be millions, and a Json object or a row of cells would take most of their time. Nothing here
-// needs quoting.
-std::string hit_line(const Factors& hit, unsigned word_bits, Format format) {
-    if (format == Format::text) return fmt::format("m = {}\n", hit.to_string());
-    const Integer m = hit.value();
-    const std::vector<unsigned> zeros = search::zero_words(m, word_bits);
-    if (format == Format::csv) {
-        return fmt::format("{},{},{},{},{}\n", to_hex(m), hit.to_string(), bit_length(m),
-                           fmt::join(zeros, " "), word_bits);
-    }
-    std::string factors;
-    for (const auto [prime, exponent] : hit.powers)
-        factors += fmt::format(R"({}"{}":{})", factors.empty() ? "" : ",", prime, exponent);
-    return fmt::format(R"({{"m":"{}","factors":{{{}}},"bits":{},"zero_words":[{}],"word":{}}}{})", to_hex(m),
-                       factors, bit_length(m), fmt::join(zeros, ","), word_bits, '\n');
-}
-
-}  // namespace
 
 Json to_json(const Factors& factors) {
     Json object = Json::object();
@@ -82,44 +42,6 @@ Json to_json(const moduli::Shape& shape) {
 }
 
 void print_line(const Json& object) { fmt::print("{}\n", object.dump()); }
-
-void print_hit_header(unsigned word_bits, Format format) {
-    if (format == Format::text) fmt::print("{}\n", hits_title(word_bits));
-    if (format == Format::csv) fmt::print("{}", csv_line({"m", "factors", "bits", "zero_words", "word"}));
-}
-
-void print_hit(const Factors& hit, unsigned word_bits, Format format) {
-    fmt::print("{}", hit_line(hit, word_bits, format));
-}
-
-void print_hits(const search::Space& space, std::span<const search::Exponents> hits, Format format,
-                unsigned threads, std::optional<unsigned> two_power) {
-    const auto factors_of = [&](std::size_t i) { return Factors::of(space.primes, hits[i]); };
-    if (format == Format::text) {
-        if (hits.empty()) return fmt::print("No hits.\n");
-        print_hit_table(space, hits);
-        const moduli::Filters filters = filters_for(space.word_bits, two_power);
-        return print_moduli(moduli::best_moduli({hits.size(), factors_of}, filters, default_top, threads),
-                            format);
-    }
-
-    print_hit_header(space.word_bits, format);
-    constexpr std::size_t block = 1 << 15;
-    for (std::size_t first = 0; first < hits.size(); first += block) {
-        std::vector<std::string> lines(std::min(block, hits.size() - first));
-        core::for_each_index(lines.size(), threads, [&](std::size_t i, unsigned /*thread*/) {
-            lines[i] = hit_line(factors_of(first + i), space.word_bits, format);
-        });
-        for (const std::string& line : lines) fmt::print("{}", line);
-    }
-}
-
-moduli::Filters filters_for(unsigned word_bits, std::optional<unsigned> two_power) {
-    moduli::Filters filters;
-    filters.word_bits = word_bits;
-    if (two_power) filters.two_power = {*two_power, *two_power};
-    return filters;
-}
 
 Json summary_of(const search::Space& space, std::size_t hits) {
     return {{"format", hit_file_format}, {"space", to_json(space)}, {"hits", hits}};

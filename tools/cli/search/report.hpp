@@ -1,4 +1,4 @@
-// How hits and moduli are printed. Users keep the JSON lines as hit files, which `moduli` reads back.
+// How moduli, and the summaries of hit files, are printed.
 #pragma once
 
 #include <nlohmann/json.hpp>
@@ -21,16 +21,8 @@ Json to_json(const moduli::Shape& shape);
 
 void print_line(const Json& object);
 
-// A hunt's hits, as they come: the header of the table or the CSV, and then a line each.
-void print_hit_header(unsigned word_bits, Format format);
-void print_hit(const Factors& hit, unsigned word_bits, Format format);
-
-// As JSON or CSV, every hit. For people, the first few, and then the best moduli among all of them.
-void print_hits(const search::Space& space, std::span<const search::Exponents> hits, Format format,
-                unsigned threads, std::optional<unsigned> two_power = {});
-
-// Ranks the primes 2^two_power * m - 1, or those of the usual range.
-moduli::Filters filters_for(unsigned word_bits, std::optional<unsigned> two_power);
+// "2 5", or an empty cell.
+Cell positions_cell(const std::vector<unsigned>& positions);
 
 // The line that ends a hit file: the format, the space and the number of hits, to which the caller adds.
 Json summary_of(const search::Space& space, std::size_t hits);

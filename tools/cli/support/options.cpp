@@ -1,14 +1,14 @@
 #include "tools/cli/support/options.hpp"
 
-#include <omp.h>
-
 #include <cctype>
+
+#include "host/finder/driver/cores.hpp"
 
 namespace isoforge::cli {
 
 void Options::threads(unsigned& target) {
     constexpr unsigned most_threads = 1024;
-    target = omp_get_max_threads();
+    target = driver::default_threads();
     number("--threads", target, 1, most_threads, "Threads to use (default: the cores allowed)");
 }
 

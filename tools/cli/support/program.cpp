@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "tools/cli/support/command.hpp"
+#include "tools/cli/support/failures.hpp"
 #include "tools/cli/support/output_file.hpp"
 #include "tools/cli/support/reference.hpp"
 
@@ -125,11 +126,12 @@ std::vector<CommandEntry>& registered_commands() {
 
 int run_program(const Program& program, int argc, char** argv) {
     try {
+        guard_against_failures(program.name);
         const int status = parse_and_run(program, argc, argv);
         flush_results();
         return status;
     } catch (const std::exception& error) {
-        fmt::print(stderr, "{}: {}\n", program.name, error.what());
+        report_failure(error);
         return dynamic_cast<const std::invalid_argument*>(&error) != nullptr ? bad_input : failure;
     }
 }

@@ -5,7 +5,8 @@
 namespace isoforge::cli {
 
 // While it lives, the first SIGINT or SIGTERM raises the flag, so that the command can stop in good order.
-// A second one, or one after it is gone, ends the program at once.
+// Another within half a second is the same request: `timeout` signals both the process and its group. A later
+// one ends the program at once, as does a first one after the last of these objects has gone.
 class StopOnSignal {
 public:
     StopOnSignal();

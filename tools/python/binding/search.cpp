@@ -3,6 +3,7 @@
 #include <nanobind/stl/tuple.h>
 #include <nanobind/stl/vector.h>
 
+#include "host/finder/driver/cores.hpp"
 #include "host/finder/hunt/plan.hpp"
 #include "host/finder/hunt/run.hpp"
 #include "host/finder/hunt/unit_word.hpp"
@@ -19,8 +20,8 @@ namespace {
 
 using search::Space;
 
-// Hits on their way from the searching threads to the caller's.
-class Mailbox {
+// Hits on their way from the driver's thread to the caller's.
+class HitQueue {
 public:
     void post(Integer m) {
         const std::scoped_lock lock(mutex_);
@@ -37,13 +38,13 @@ private:
     std::vector<Integer> hits_;
 };
 
-// Runs find(mailbox, stop), and calls on_hit(m) for all that it posts.
+// Runs find(queue, stop), and calls on_hit(m) for all that it posts.
 template <class Find>
 void deliver(const nb::callable& on_hit, const Find& find) {
-    const auto mailbox = std::make_shared<Mailbox>();
-    watched([mailbox, find](StopFlag& stop) { return find(*mailbox, stop); },
+    const auto queue = std::make_shared<HitQueue>();
+    watched([queue, find](StopFlag& stop) { return find(*queue, stop); },
             [&] {
-                for (const Integer& m : mailbox->take()) on_hit(m);
+                for (const Integer& m : queue->take()) on_hit(m);
             });
 }
 
@@ -75,35 +76,30 @@ std::uint64_t count(const Space& space, unsigned threads) {
 // Candidates, hits and seconds.
 std::tuple<double, double, double> estimate(const Space& space, bool brute, const std::string& backend,
                                             unsigned threads) {
-    return watched([=](StopFlag& /*stop*/) {
+    return watched([=](StopFlag& stop) {
         const search::Estimator estimator(space);
-        return std::tuple(estimator.candidates(), estimator.expected_hits(),
-                          search::predict_seconds(estimator, searchers_for(space, brute, backend, threads)));
+        return std::tuple(
+            estimator.candidates(), estimator.expected_hits(),
+            search::predict_seconds(estimator, searchers_for(space, brute, backend, threads), stop));
     });
 }
 
 void search_space(const Space& space, bool brute, const std::string& backend, unsigned threads,
                   const nb::callable& on_hit) {
-    deliver(on_hit, [=](Mailbox& mailbox, StopFlag& stop) {
-        const search::Estimator estimator(space);
-        search::Frontier frontier(estimator);
-        const auto on_done = [&](const search::Piece& /*piece*/, const std::vector<search::Exponents>& hits) {
-            for (const search::Exponents& hit : hits) mailbox.post(space.value(hit));
-        };
-        return search::run_search(frontier, searchers_for(space, brute, backend, threads), stop, on_done);
+    deliver(on_hit, [=](HitQueue& queue, StopFlag& stop) {
+        return search::run_search(space, searchers_for(space, brute, backend, threads), stop,
+                                  [&](const search::Exponents& hit) { queue.post(space.value(hit)); });
     });
 }
 
 void hunt_space(const Space& space, unsigned zero_words, bool unit_word, std::optional<unsigned> two_power,
                 std::uint64_t hits, double seconds, std::uint64_t seed, const std::string& backend,
                 unsigned threads, const nb::callable& on_hit) {
-    deliver(on_hit, [=](Mailbox& mailbox, StopFlag& stop) {
+    deliver(on_hit, [=](HitQueue& queue, StopFlag& stop) {
         const hunt::Goal goal{space, zero_words, unit_word, two_power};
         hunt::check_feasible(goal, search::Estimator(space));
-        const hunt::Listener listener{[&](const Factors& m) { mailbox.post(m.value()); },
-                                      [](const hunt::Tally& /*tally*/) {}};
         return hunt::run_hunt(goal, hunters_for(goal, seed, backend, threads), {hits, seconds}, stop,
-                              listener);
+                              [&](const Integer& m) { queue.post(m); });
     });
 }
 
@@ -116,6 +112,7 @@ void bind_searches(nb::module_& module) {
         .def_static("of", search::make_space)
         .def("description", &Space::description);
     module.def("odd_primes_up_to", search::odd_primes_up_to)
+        .def("usable_cores", driver::usable_cores)
         .def("count", count)
         .def("estimate", estimate)
         .def("search", search_space)

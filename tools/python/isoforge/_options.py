@@ -2,11 +2,11 @@
 
 import math
 import operator
-import os
 import secrets
 from collections.abc import Sequence
 from typing import Literal, SupportsFloat, SupportsIndex, TypeAlias, get_args
 
+from . import _core
 from ._numbers import brief
 
 Backend: TypeAlias = Literal["auto", "cpu", "cuda"]
@@ -62,7 +62,7 @@ def word_size(word: SupportsIndex) -> int:
 
 def thread_count(threads: SupportsIndex | None) -> int:
     """None stands for the cores that this process may use."""
-    return len(os.sched_getaffinity(0)) if threads is None else bounded("threads", threads, 1, 1024)
+    return _core.usable_cores() if threads is None else bounded("threads", threads, 1, 1024)
 
 
 def seed_or_random(seed: SupportsIndex | None) -> int:

@@ -1,58 +1,51 @@
 #pragma once
 
-#include "host/finder/campaign/cluster/assistant.hpp"
+#include "host/finder/campaign/cluster/protocol.hpp"
+#include "host/finder/campaign/cluster/transport.hpp"
+#include "host/finder/campaign/run_spec.hpp"
+#include "host/finder/driver/driver.hpp"
 
 namespace isoforge::campaign {
 
-struct Request;
-
-// Rank 0, or a process on its own: it hands out tasks as its own workers and the other ranks' ask for them.
-class Coordinator {
+// Rank 0's end of the protocol, through which the driver serves the other ranks' workers.
+class Coordinator final : public driver::RemoteWorkers {
 public:
     struct Rank {
         std::string backend;
         std::size_t workers = 0;
-        std::uint64_t tasks = 0;  // finished
+        std::uint64_t pieces = 0;  // finished
         bool has_left = false;
     };
 
-    struct Hooks {
-        std::function<void(const Result& fresh)> keep;  // may be empty
-        // Called many times a second, with the size of the tasks finished so far. False stops the run.
-        std::function<bool(double size_done)> tick;
-    };
-
-    // The transport is null without other ranks.
-    Coordinator(Transport* transport, const StopFlag& signalled);
+    Coordinator(Transport& transport, const driver::StopFlag& signalled);
     // Dismisses the other ranks. Save first: after a signal, the launcher soon kills.
     ~Coordinator();
     Coordinator(const Coordinator&) = delete;
     Coordinator& operator=(const Coordinator&) = delete;
 
-    // Tells the other ranks the job, makes our own crew meanwhile, and waits until theirs are ready.
-    void enlist(const Job& job, const CrewMaker& make_crew);
+    // Tells the other ranks what to run, after which they set their workers up.
+    void brief(const RunSpec& spec);
+    // Waits until they have, or any rank has had a signal. Throws if one has failed.
+    void await_workers();
 
-    // Returns when the agenda has run out or is over, the tick says so, or any rank has had a signal. Throws
-    // if any rank has failed.
-    void run(Agenda& agenda, const Hooks& hooks);
+    // From rank 1 on.
+    const std::vector<Rank>& other_ranks() const { return others_; }
 
-    const std::vector<Rank>& ranks() const { return ranks_; }
-    bool is_signalled() const { return signalled_ || other_signalled_; }
+    std::size_t count() const override;
+    std::chrono::microseconds poll(const driver::RequestServer& serve) override;
+    bool is_signalled() const override { return other_signalled_; }
+    void stop() override;
 
 private:
-    using Server = std::function<std::optional<Task>(unsigned rank, Request& request)>;
+    // Handles a message from another rank, if there is one, and returns how long to sleep.
+    std::chrono::microseconds listen(const driver::RequestServer& serve);
 
-    // Handles a message from another rank, and returns whether there was one.
-    bool listen(const Server& serve);
-    void stop_others();
-    void check() const;
-
-    Transport* transport_;
-    const StopFlag& signalled_;
-    Crew crew_;
-    std::vector<Rank> ranks_;
-    std::vector<Transport::Message> early_;  // requests that came before run()
-    std::size_t ready_ = 1, gone_ = 1;       // counting rank 0
+    Transport& transport_;
+    const driver::StopFlag& signalled_;
+    std::vector<Rank> others_;
+    std::vector<Transport::Message> early_;  // requests that came before the first poll()
+    Backoff backoff_;
+    std::size_t ready_ = 0, gone_ = 0;
     bool other_signalled_ = false, stopped_ = false;
     std::string failure_;
 };

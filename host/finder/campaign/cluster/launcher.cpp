@@ -1,13 +1,13 @@
 #include "host/finder/campaign/cluster/launcher.hpp"
 
 #include <fmt/core.h>
-#include <sched.h>
 
 #include <algorithm>
 #include <cstdlib>
 #include <map>
 
-#include "host/finder/campaign/bytes.hpp"
+#include "host/finder/driver/bytes.hpp"
+#include "host/finder/driver/cores.hpp"
 #include "host/toolkit/plugin/plugin.hpp"
 
 namespace isoforge::campaign {
@@ -21,8 +21,8 @@ unsigned long launched_ranks() {
     return count == nullptr ? 1 : std::strtoul(count, nullptr, 10);
 }
 
-std::vector<std::size_t> deal(std::span<const Reach> ranks, std::vector<std::string> Reach::* kind,
-                              std::size_t own) {
+std::vector<std::size_t> deal(std::span<const RankResources> ranks,
+                              std::vector<std::string> RankResources::* kind, std::size_t own) {
     std::map<std::string, std::vector<std::size_t>> takers;
     for (std::size_t rank = 0; rank < ranks.size(); ++rank) {
         for (const std::string& name : ranks[rank].*kind) takers[name].push_back(rank);
@@ -37,17 +37,6 @@ std::vector<std::size_t> deal(std::span<const Reach> ranks, std::vector<std::str
         if (taker == own) dealt.push_back(std::ranges::find(reached, name) - reached.begin());
     }
     return dealt;
-}
-
-std::vector<std::string> allowed_cores() {
-    cpu_set_t allowed;
-    CPU_ZERO(&allowed);
-    sched_getaffinity(0, sizeof allowed, &allowed);
-    std::vector<std::string> cores;
-    for (int core = 0; core < CPU_SETSIZE; ++core) {
-        if (CPU_ISSET(core, &allowed)) cores.push_back(std::to_string(core));
-    }
-    return cores;
 }
 
 }  // namespace
@@ -72,22 +61,24 @@ std::unique_ptr<Transport> join_ranks() {
     return transport;
 }
 
-Allotment allot(std::span<const Reach> ranks, std::size_t own) {
-    return {deal(ranks, &Reach::cores, own).size(), deal(ranks, &Reach::gpus, own)};
+RankShare allot(std::span<const RankResources> ranks, std::size_t own) {
+    return {deal(ranks, &RankResources::cores, own).size(), deal(ranks, &RankResources::gpus, own)};
 }
 
-Allotment share_node(Transport& transport, const std::vector<std::string>& gpus) {
-    ByteWriter out;
-    for (const auto& names : {allowed_cores(), gpus}) {
+RankShare share_node(Transport& transport, const std::vector<std::string>& gpus) {
+    std::vector<std::string> cores;
+    for (const int core : driver::allowed_cores()) cores.push_back(std::to_string(core));
+    driver::ByteWriter out;
+    for (const auto& names : {cores, gpus}) {
         out.number(names.size());
         for (const std::string& name : names) out.text(name);
     }
     const Transport::Gathered gathered = transport.gather_on_node(out.bytes);
-    std::vector<Reach> ranks;
+    std::vector<RankResources> ranks;
     for (const std::string& bytes : gathered.all) {
-        ByteReader in(bytes);
-        Reach& reach = ranks.emplace_back();
-        for (auto* const names : {&reach.cores, &reach.gpus}) {
+        driver::ByteReader in(bytes);
+        RankResources& resources = ranks.emplace_back();
+        for (auto* const names : {&resources.cores, &resources.gpus}) {
             for (std::uint64_t left = in.number(); left > 0; --left) names->emplace_back(in.text());
         }
     }

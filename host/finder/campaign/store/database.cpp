@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 #include <sqlite3.h>
+#include <unistd.h>
 
 #include <cerrno>
 #include <cstring>
@@ -54,6 +55,7 @@ std::string Database::value_of(const std::string& sql) {
 void Database::check(int status) const {
     if (status == SQLITE_OK) return;
     const int cause = errno;
+    const std::filesystem::path folder = absolute(file_).parent_path();
     const std::string message = fmt::format("{}: {}", file_.string(), sqlite3_errmsg(connection_.get()));
     switch (status) {
         case SQLITE_BUSY: throw Busy(message);
@@ -63,6 +65,12 @@ void Database::check(int status) const {
         case SQLITE_PERM:
             throw std::runtime_error(cause == 0 ? message
                                                 : fmt::format("{} ({})", message, std::strerror(cause)));
+        case SQLITE_READONLY:
+            if (sqlite3_extended_errcode(connection_.get()) == SQLITE_READONLY_DBMOVED)
+                throw std::runtime_error(file_.string() + " was deleted or replaced");
+            if (eaccess(file_.c_str(), W_OK) != 0 || eaccess(folder.c_str(), W_OK) != 0)
+                throw std::runtime_error(file_.string() + " is read-only; allow writing, or use a copy");
+            throw Damage(message);  // a byte of its header can forbid writing too
         case SQLITE_FULL:
         case SQLITE_NOMEM: throw std::runtime_error(message);
         default: throw Damage(message);

@@ -3,10 +3,12 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <fstream>
 #include <system_error>
+#include <utility>
 
 #include "host/toolkit/number/input_error.hpp"
 
@@ -20,7 +22,7 @@ constexpr const char* lock_name = "lock";
 constexpr std::array schema{"CREATE TABLE run(id INTEGER PRIMARY KEY, record BLOB NOT NULL)",
                             "CREATE TABLE units(id INTEGER PRIMARY KEY, record BLOB NOT NULL)"};
 constexpr const char* put_in_run = "REPLACE INTO run VALUES (?1, ?2)";
-enum RunRow { job_row = 1, spare_job_row, note_row };
+enum RunRow { spec_row = 1, spare_spec_row, progress_row };
 
 [[noreturn]] void fail(const char* action, const fs::path& path) {
     const int cause = errno;
@@ -80,9 +82,9 @@ void expect(bool is_sound) {
     if (!is_sound) throw Database::Damage("a record is damaged");
 }
 
-void read_rows(const fs::path& file, StoredRun& run) {
+void read_rows(const fs::path& file, StoredRun& run, const driver::SpanVisitor& visit) {
     Database database(file, Database::existing);
-    const Records records(run.job);
+    const Records records(run.spec);
     expect(database.value_of("PRAGMA user_version") == std::to_string(run_format));
     expect(database.value_of("SELECT group_concat(sql, '') FROM sqlite_master") ==
            std::string(schema[0]) + schema[1]);
@@ -91,40 +93,34 @@ void read_rows(const fs::path& file, StoredRun& run) {
     const auto record = [&](RunRow id) {
         return database.value_of(fmt::format("SELECT record FROM run WHERE id = {}", static_cast<int>(id)));
     };
-    const auto note = records.note_in(record(note_row));
-    expect(note && record(job_row) == Records::of(run.job) && record(spare_job_row) == Records::of(run.job));
-    run.note = *note;
+    const auto progress = records.progress_in(record(progress_row));
+    const std::string spec = Records::of(run.spec);
+    expect(progress && record(spec_row) == spec && record(spare_spec_row) == spec);
+    run.progress = *progress;
 
     // In batches, between which the writer can commit. A row that it replaces comes back with a later id.
     for (std::int64_t before = -1, last = 0; std::exchange(before, last) != last;) {
         database.run("SELECT id, record FROM units WHERE id > ?1 ORDER BY id LIMIT 1024", last, {},
                      [&](std::int64_t id, std::string_view bytes) {
-                         auto result = records.result_in(bytes);
-                         expect(result && std::exchange(last, id) < id);
-                         run.results.push_back(std::move(*result));
+                         const auto found = records.span_in(bytes);
+                         expect(found && std::exchange(last, id) < id);
+                         visit(*found);
                      });
     }
 }
 
 // Free pages may hold replaced records. What those say is still true.
-void salvage(const fs::path& file, StoredRun& run) {
-    const Records records(run.job);
-    run.damaged = true;
-    run.results.clear();
+void read_records(const fs::path& file, StoredRun& run, const driver::SpanVisitor& visit) try {
+    read_rows(file, run, visit);
+} catch (const Database::Damage&) {
+    const Records records(run.spec);
     scavenge(file, [&](std::string_view bytes) {
-        if (auto result = records.result_in(bytes)) run.results.push_back(std::move(*result));
-        if (const auto note = records.note_in(bytes); note && note->seconds > run.note.seconds)
-            run.note = *note;
+        if (const auto found = records.span_in(bytes)) visit(*found);
+        if (const auto later = records.progress_in(bytes); later && later->seconds > run.progress.seconds)
+            run.progress = *later;
     });
-    run.note.share = 0;  // or a hunt could go on claiming to be complete
-}
-
-void read_or_salvage(const fs::path& file, StoredRun& run) {
-    try {
-        read_rows(file, run);
-    } catch (const Database::Damage&) {
-        salvage(file, run);
-    }
+    run.damaged = true;
+    run.progress.share = 0;  // or a hunt could go on claiming to be complete
 }
 
 // Write-ahead logging needs memory that all readers share, which a network file system cannot give.
@@ -135,46 +131,49 @@ void make_durable(Database& database) {
 
 }  // namespace
 
-std::optional<Job> stored_job(const fs::path& directory) {
+std::optional<RunSpec> stored_spec(const fs::path& directory) {
     const fs::path file = directory / database_name;
-    if (!exists(file)) return std::nullopt;
-    std::optional<Job> job;
+    std::error_code error;
+    if (!exists(file, error) && !error) return std::nullopt;
+    if (error) throw std::system_error(error, "cannot read " + directory.string());
+    std::optional<RunSpec> spec;
     const auto offer = [&](std::string_view bytes) {
         check_format(file, Records::format_in(bytes).value_or(0));
-        if (!job) job = Records::job_in(bytes);
+        if (!spec) spec = Records::spec_in(bytes);
     };
     try {
         Database database(file, Database::existing);
         check_format(file, std::stoll(database.value_of("PRAGMA user_version")));
         database.run("SELECT record FROM run", 0, {},
                      [&](std::int64_t, std::string_view bytes) { offer(bytes); });
-        expect(job.has_value());
+        expect(spec.has_value());
     } catch (const Database::Damage&) {
         scavenge(file, offer);
     }
-    return job;
+    return spec;
 }
 
-StoredRun read_run(const fs::path& directory) {
-    const std::optional<Job> job = stored_job(directory);
-    if (!job && exists(directory / database_name)) {
-        throw InputError(
-            "{} is too damaged to say what it holds; the command that made it keeps what is sound",
-            directory.string());
-    }
-    if (!job) throw InputError("{} holds no run; give the --out of a search or a hunt", directory.string());
-    StoredRun run{*job, {}, {}, false, is_locked(directory)};
-    read_or_salvage(directory / database_name, run);
+RunSpec required_spec(const fs::path& directory) {
+    if (const std::optional<RunSpec> spec = stored_spec(directory)) return *spec;
+    if (!exists(directory / database_name))
+        throw InputError("{} holds no run; give the --out of a search or a hunt", directory.string());
+    throw InputError("{} is too damaged to say what it holds; the command that made it keeps what is sound",
+                     directory.string());
+}
+
+StoredRun read_run(const fs::path& directory, const driver::SpanVisitor& visit) {
+    StoredRun run{required_spec(directory), {}, false, is_locked(directory)};
+    read_records(directory / database_name, run, visit);
     return run;
 }
 
-RunWriter::RunWriter(const fs::path& directory, const Job& job, StoredRun& earlier)
-    : file_(directory / database_name), records_(job) {
+RunWriter::RunWriter(const fs::path& directory, const RunSpec& spec)
+    : file_(directory / database_name), spec_(spec), records_(spec) {
     const auto is_ours = [&] {
-        const std::optional<Job> stored = stored_job(directory);
-        if (!stored || *stored == job) return stored.has_value();
+        const std::optional<RunSpec> stored = stored_spec(directory);
+        if (!stored || *stored == spec) return stored.has_value();
         throw InputError("{} holds {}, not {}; repeat its command, or give another directory",
-                         directory.string(), stored->description(), job.description());
+                         directory.string(), stored->description(), spec.description());
     };
     if (exists(directory) && !is_directory(directory))
         throw InputError("{} is a file; a run needs a directory", directory.string());
@@ -183,23 +182,32 @@ RunWriter::RunWriter(const fs::path& directory, const Job& job, StoredRun& earli
         throw std::system_error(error, "cannot create " + directory.string());
     lock_ = lock(directory);
 
-    earlier = {job, {}, {}};
-    if (exists(file_)) {
-        // A file that does not say whose it is may be another job's, so it is kept.
-        if (!is_ours()) copy_file(file_, file_.string() + ".damaged", fs::copy_options::overwrite_existing);
-        read_or_salvage(file_, earlier);
-    }
+    // A file that does not say whose it is may be another run's, so it is kept.
+    if (exists(file_) && !is_ours())
+        copy_file(file_, file_.string() + ".damaged", fs::copy_options::overwrite_existing);
+}
+
+StoredRun RunWriter::resume(const driver::SpanVisitor& visit) {
+    StoredRun earlier{spec_};
+    if (exists(file_)) read_records(file_, earlier, visit);
     try {
         if (exists(file_) && !earlier.damaged) {
             open();
-            database_->run(put_in_run, note_row, records_.of(earlier.note));  // some damage shows only now
-            return;
+            // Some damage shows only in writing.
+            database_->run(put_in_run, progress_row, records_.of(earlier.progress));
+            return earlier;
         }
     } catch (const Database::Damage&) {
         earlier.damaged = true;
     }
-    rebuild(earlier);
+    rebuild(earlier.progress);
     open();
+    return earlier;
+}
+
+bool RunWriter::is_lost() const {
+    std::error_code error;
+    return !exists(file_, error) && !error;
 }
 
 void RunWriter::open() {
@@ -210,7 +218,7 @@ void RunWriter::open() {
 }
 
 // Under another name, so that a kill leaves either the old file or the new one.
-void RunWriter::rebuild(const StoredRun& run) {
+void RunWriter::rebuild(const RunProgress& progress) {
     const fs::path fresh = file_.string() + ".new";
     remove(fresh);
     last_id_ = 0;
@@ -220,9 +228,15 @@ void RunWriter::rebuild(const StoredRun& run) {
     database_->run("BEGIN");
     database_->run(fmt::format("PRAGMA user_version = {}", run_format));
     for (const char* const table : schema) database_->run(table);
-    for (const RunRow id : {job_row, spare_job_row}) database_->run(put_in_run, id, Records::of(run.job));
-    database_->run(put_in_run, note_row, records_.of(run.note));
-    for (const Result& result : run.results) insert(result);
+    for (const RunRow id : {spec_row, spare_spec_row}) database_->run(put_in_run, id, Records::of(spec_));
+    database_->run(put_in_run, progress_row, records_.of(progress));
+    if (exists(file_)) {
+        StoredRun old{spec_};
+        driver::Coverage copied;
+        read_records(file_, old, [&](const SpanHits& found) {
+            if (!copied.admit({found.span, {}}).empty()) insert(found);
+        });
+    }
     database_->run("COMMIT");
     database_.reset();
     fs::remove(file_.string() + "-journal");
@@ -230,51 +244,46 @@ void RunWriter::rebuild(const StoredRun& run) {
     if (const auto folder = open_file(file_.parent_path(), "re")) fsync(fileno(folder.get()));
 }
 
-void RunWriter::commit(std::vector<Result>& results, const Note& note) {
+void RunWriter::commit(std::vector<SpanHits>& spans, const RunProgress& progress) {
     // Rows stop growing after so many commits, which bounds the work that one damaged byte can take with it.
     constexpr unsigned growing_commits = 60;
     database_->set_patience(std::chrono::seconds(1));
     database_->run("BEGIN EXCLUSIVE");  // so that nothing after it can be busy
     if (++commits_ % growing_commits == 0) growing_.clear();
-    for (Result& result : std::exchange(results, {})) join(std::move(result));
-
-    for (auto& [first, row] : std::exchange(growing_, {})) {
-        if (row.id == 0) {
-            std::vector<Result> parts = Records::parts_of(std::move(row.result));
-            for (const Result& part : parts) row.id = insert(part);
-            row.result = std::move(parts.back());
-        }
-        const Position start = row.result.span.first;
-        growing_.emplace(start, std::move(row));
+    std::ranges::sort(spans, {}, [](const SpanHits& found) -> const auto& { return found.span.first; });
+    for (SpanHits& found : std::exchange(spans, {})) join(std::move(found));
+    for (auto& [first, row] : growing_) {
+        if (row.id == 0) row.id = insert(row.found);
     }
-    database_->run(put_in_run, note_row, records_.of(note));
+    database_->run(put_in_run, progress_row, records_.of(progress));
     database_->run("COMMIT");
 }
 
-// Without this, a day on a thousand GPUs would leave a billion rows.
-void RunWriter::join(Result result) {
+// Without this, a day on a thousand GPUs would leave a billion rows. The rows that are full are written.
+void RunWriter::join(SpanHits found) {
     const auto take = [&](auto place) {
-        Row row = std::move(growing_.extract(place).mapped());
+        GrowingRow row = std::move(growing_.extract(place).mapped());
         if (row.id != 0) database_->run("DELETE FROM units WHERE id = ?1", row.id);
-        return std::move(row.result);
+        return std::move(row.found);
     };
-    const auto append = [](Result& left, Result right) {
-        left.span.end = std::move(right.span.end);
-        std::ranges::move(right.hits, std::back_inserter(left.hits));
+    const auto joined = [](SpanHits left, const SpanHits& right) {
+        left.span.end = right.span.end;
+        left.hits.append(right.hits);
+        return left;
     };
-    const auto after = growing_.lower_bound(result.span.first);
-    if (after != growing_.begin() && std::prev(after)->second.result.span.end == result.span.first) {
-        Result before = take(std::prev(after));
-        append(before, std::move(result));
-        result = std::move(before);
-    }
-    if (after != growing_.end() && after->first == result.span.end) append(result, take(after));
-    const Position first = result.span.first;
-    growing_.emplace(first, Row{0, std::move(result)});
+    const auto after = growing_.lower_bound(found.span.first);
+    if (after != growing_.begin() && std::prev(after)->second.found.span.end == found.span.first)
+        found = joined(take(std::prev(after)), found);
+    if (after != growing_.end() && after->first == found.span.end)
+        found = joined(std::move(found), take(after));
+
+    const std::vector<SpanHits> parts = Records::parts_of(found);
+    for (std::size_t i = 0; i + 1 < parts.size(); ++i) insert(parts[i]);
+    growing_.emplace(parts.back().span.first, GrowingRow{0, parts.back()});
 }
 
-std::int64_t RunWriter::insert(const Result& result) {
-    database_->run("INSERT INTO units VALUES (?1, ?2)", ++last_id_, records_.of(result));
+std::int64_t RunWriter::insert(const SpanHits& found) {
+    database_->run("INSERT INTO units VALUES (?1, ?2)", ++last_id_, records_.of(found));
     return last_id_;
 }
 

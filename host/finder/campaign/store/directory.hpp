@@ -5,50 +5,59 @@
 
 #include "host/finder/campaign/store/database.hpp"
 #include "host/finder/campaign/store/record.hpp"
+#include "host/finder/driver/work_list.hpp"
 
 namespace isoforge::campaign {
 
 struct StoredRun {
-    Job job;
-    Note note;
-    std::vector<Result> results;  // in any order, and they may overlap
-    bool damaged = false;         // so that these are the records that are still sound
+    RunSpec spec;
+    RunProgress progress = {};
+    bool damaged = false;  // so that only the records that are still sound were read
     bool running = false;
 };
 
-// These two may read while the run goes on. They throw InputError for a newer format.
-// Nothing if the directory holds no run, or none whose job is still legible.
-std::optional<Job> stored_job(const std::filesystem::path& directory);
+// These may read while the run goes on. They throw InputError for a newer format.
+// Nothing if the directory holds no run, or none whose spec is still legible.
+std::optional<RunSpec> stored_spec(const std::filesystem::path& directory);
 // Throws InputError in that case.
-StoredRun read_run(const std::filesystem::path& directory);
+RunSpec required_spec(const std::filesystem::path& directory);
+// Passes each finished span to `visit`, in any order. They may overlap.
+StoredRun read_run(const std::filesystem::path& directory, const driver::SpanVisitor& visit);
 
 class RunWriter {
 public:
-    // Makes the directory or reads it into `earlier`, and rebuilds a damaged database. It refuses a directory
-    // that is in use, or holds another job or a newer format, before it changes anything.
-    RunWriter(const std::filesystem::path& directory, const Job& job, StoredRun& earlier);
+    // Makes the directory, and locks it. It refuses one that is in use, or holds another run or a newer
+    // format, before it changes anything.
+    RunWriter(const std::filesystem::path& directory, const RunSpec& spec);
 
-    // Stores all or nothing. After Database::Busy the results are still the caller's; after any other
-    // exception this writer is of no more use.
-    void commit(std::vector<Result>& results, const Note& note);
+    // Call this once, first. It reads as read_run() does, and rebuilds a damaged database.
+    StoredRun resume(const driver::SpanVisitor& visit);
+
+    // Stores all or nothing. After Database::Busy the spans are still the caller's; after any other exception
+    // this writer is of no more use.
+    void commit(std::vector<SpanHits>& spans, const RunProgress& progress);
+
+    // Whether the database has gone from under the writer.
+    bool is_lost() const;
 
 private:
-    struct Row {
+    struct GrowingRow {
         std::int64_t id;  // zero until it is written
-        Result result;
+        SpanHits found;
     };
 
     void open();
-    void rebuild(const StoredRun& run);
-    void join(Result result);
-    std::int64_t insert(const Result& result);
+    void rebuild(const RunProgress& progress);
+    void join(SpanHits found);
+    std::int64_t insert(const SpanHits& found);
 
     std::filesystem::path file_;
-    std::shared_ptr<std::FILE> lock_;
+    RunSpec spec_;
     Records records_;
+    std::shared_ptr<std::FILE> lock_;
     std::optional<Database> database_;
     std::int64_t last_id_ = 0;
-    std::map<Position, Row> growing_;  // recent rows, by first position, which take in their neighbours
+    std::map<driver::Position, GrowingRow> growing_;  // recent rows, which take in their neighbours
     unsigned commits_ = 0;
 };
 

@@ -2,10 +2,12 @@
 
 #include <zlib.h>
 
+#include <utility>
+
 namespace isoforge::campaign {
 namespace {
 
-enum Kind : char { job_kind = 'J', note_kind = 'N', result_kind = 'R' };
+enum Kind : char { spec_kind = 'J', progress_kind = 'N', span_kind = 'R' };
 
 constexpr std::size_t head_bytes = Records::mark.size() + 3;
 constexpr std::size_t checksum_bytes = 4;
@@ -32,70 +34,74 @@ std::optional<ByteReader> unsealed(Kind kind, std::uint32_t salt, std::string_vi
     return ByteReader(bytes.substr(head_bytes, end - head_bytes));
 }
 
-ByteWriter contents_of(const Job& job) {
+ByteWriter contents_of(const RunSpec& spec) {
     ByteWriter out;
-    job.write(out.number(run_format));
+    spec.write(out.number(run_format));
     return out;
 }
 
 }  // namespace
 
-Records::Records(const Job& job) : salt_(checksum(0, contents_of(job).bytes)) {}
+Records::Records(const RunSpec& spec) : salt_(checksum(0, contents_of(spec).bytes)) {}
 
-std::string Records::of(const Job& job) { return sealed(job_kind, 0, contents_of(job)); }
+std::string Records::of(const RunSpec& spec) { return sealed(spec_kind, 0, contents_of(spec)); }
 
-std::string Records::of(const Note& note) const {
+std::string Records::of(const RunProgress& progress) const {
     ByteWriter out;
-    out.real(note.seconds).real(note.rate).real(note.share).real(note.seconds_left).fixed(note.most_hits, 8);
-    return sealed(note_kind, salt_, out);
+    out.real(progress.seconds)
+        .real(progress.rate)
+        .real(progress.share)
+        .real(progress.seconds_left)
+        .fixed(progress.most_hits, 8);
+    return sealed(progress_kind, salt_, out);
 }
 
-std::string Records::of(const Result& result) const {
+std::string Records::of(const SpanHits& found) const {
     ByteWriter out;
-    result.write(out);
-    return sealed(result_kind, salt_, out);
+    found.write(out);
+    return sealed(span_kind, salt_, out);
 }
 
 // A position has at most 532 bytes, so a part always has room for a hit.
-std::vector<Result> Records::parts_of(Result result) {
-    const auto size_of = [](const Position& position) {
+std::vector<SpanHits> Records::parts_of(const SpanHits& whole) {
+    const auto size_of = [](std::string_view position) {
         return position.size() + (position.size() < 128 ? 1 : 2);
     };
-    std::vector<Result> parts{{result.span, {}}};
-    std::size_t used = size_of(result.span.first);
-    for (std::size_t i = 0; i < result.hits.size(); ++i) {
-        Position& hit = result.hits[i];
-        const Position& next = i + 1 < result.hits.size() ? result.hits[i + 1] : result.span.end;
-        if (used + size_of(hit) + size_of(next) > most_contents) {
-            parts.back().span.end = hit;
-            parts.push_back({{hit, result.span.end}, {}});
-            used = size_of(hit);
+    std::vector<SpanHits> parts;
+    auto first = whole.hits.begin();
+    std::size_t used = size_of(whole.span.first);
+    for (auto next = first; next != whole.hits.end();) {
+        const auto hit = next;
+        const std::size_t size = size_of(*hit);
+        if (used + size + size_of(++next == whole.hits.end() ? whole.span.end : *next) > most_contents) {
+            parts.push_back(whole.part(std::exchange(first, hit), hit));
+            used = size;
         }
-        used += size_of(hit);
-        parts.back().hits.push_back(std::move(hit));
+        used += size;
     }
+    parts.push_back(whole.part(first, whole.hits.end()));
     return parts;
 }
 
 std::optional<std::uint64_t> Records::format_in(std::string_view bytes) {
-    auto in = unsealed(job_kind, 0, bytes);
+    auto in = unsealed(spec_kind, 0, bytes);
     return in ? std::optional(in->number()) : std::nullopt;
 }
 
-std::optional<Job> Records::job_in(std::string_view bytes) {
-    auto in = unsealed(job_kind, 0, bytes);
-    return in && in->number() == run_format ? std::optional(Job::read(*in)) : std::nullopt;
+std::optional<RunSpec> Records::spec_in(std::string_view bytes) {
+    auto in = unsealed(spec_kind, 0, bytes);
+    return in && in->number() == run_format ? std::optional(RunSpec::read(*in)) : std::nullopt;
 }
 
-std::optional<Note> Records::note_in(std::string_view bytes) const {
-    auto in = unsealed(note_kind, salt_, bytes);
+std::optional<RunProgress> Records::progress_in(std::string_view bytes) const {
+    auto in = unsealed(progress_kind, salt_, bytes);
     if (!in) return std::nullopt;
-    return Note{in->real(), in->real(), in->real(), in->real(), in->fixed(8)};
+    return RunProgress{in->real(), in->real(), in->real(), in->real(), in->fixed(8)};
 }
 
-std::optional<Result> Records::result_in(std::string_view bytes) const {
-    auto in = unsealed(result_kind, salt_, bytes);
-    return in ? std::optional(Result::read(*in)) : std::nullopt;
+std::optional<SpanHits> Records::span_in(std::string_view bytes) const {
+    auto in = unsealed(span_kind, salt_, bytes);
+    return in ? std::optional(SpanHits::read(*in)) : std::nullopt;
 }
 
 }  // namespace isoforge::campaign

@@ -5,41 +5,43 @@
 #include <limits>
 #include <optional>
 
-#include "host/finder/campaign/coverage.hpp"
-#include "host/finder/campaign/job.hpp"
+#include "host/finder/campaign/run_spec.hpp"
+#include "host/finder/driver/coverage.hpp"
 
 namespace isoforge::campaign {
+
+using driver::SpanHits;
 
 inline constexpr unsigned run_format = 1;
 
 // How a run was going at its last commit.
-struct Note {
-    double seconds = 0;  // of all its sittings
+struct RunProgress {
+    double seconds = 0;  // of all its starts
     double rate = 0;     // candidates or tries a second, in the last one
     double share = 0;
     double seconds_left = std::numeric_limits<double>::infinity();
-    std::uint64_t most_hits = UINT64_MAX;  // that a hunt was asked for
+    std::uint64_t most_hits = UINT64_MAX;  // that any start of a hunt was asked for
 };
 
-// The records of one job. Their checksums take in the job, so those of another never pass.
+// The records of one run. Their checksums take in its spec, so those of another never pass.
 class Records {
 public:
     static constexpr std::string_view mark = "isoforge";
 
-    explicit Records(const Job& job);
+    explicit Records(const RunSpec& spec);
 
-    static std::string of(const Job& job);
-    std::string of(const Note& note) const;
-    std::string of(const Result& result) const;
+    static std::string of(const RunSpec& spec);
+    std::string of(const RunProgress& progress) const;
+    std::string of(const SpanHits& found) const;
 
-    // Cuts a result into parts that each fit in a record.
-    static std::vector<Result> parts_of(Result result);
+    // Cuts a span into parts that each fit in a record.
+    static std::vector<SpanHits> parts_of(const SpanHits& whole);
 
     // Each reads the record that starts these bytes, if it is sound and of that kind.
     static std::optional<std::uint64_t> format_in(std::string_view bytes);
-    static std::optional<Job> job_in(std::string_view bytes);
-    std::optional<Note> note_in(std::string_view bytes) const;
-    std::optional<Result> result_in(std::string_view bytes) const;
+    static std::optional<RunSpec> spec_in(std::string_view bytes);
+    std::optional<RunProgress> progress_in(std::string_view bytes) const;
+    std::optional<SpanHits> span_in(std::string_view bytes) const;
 
 private:
     std::uint32_t salt_;

@@ -8,18 +8,18 @@
 
 namespace isoforge::campaign {
 
-// Commits a run's results every second, on a thread of its own, so that no worker waits for the disk. Once a
-// commit has failed, every call throws.
+// Commits a run's finished spans every second, on a thread of its own, so that no worker waits for the disk.
+// Once a commit has failed, every call throws.
 class Recorder {
 public:
-    // As RunWriter's.
-    Recorder(const std::filesystem::path& directory, const Job& job, StoredRun& earlier);
+    // The writer has resumed, and is the recorder's from now on.
+    Recorder(RunWriter& writer, const RunProgress& progress) : writer_(writer), progress_(progress) {}
     // Saves what it can.
-    ~Recorder();
+    ~Recorder() { stop(); }
 
     // Waits only if the disk has fallen far behind.
-    void add(const Result& result);
-    void set_note(const Note& note);
+    void add(const SpanHits& found);
+    void set_progress(const RunProgress& progress);
 
     // Returns when all is on the disk. Nothing may be added after it.
     void close();
@@ -29,14 +29,14 @@ private:
     void stop();
     void check() const;
 
-    RunWriter writer_;
+    RunWriter& writer_;
     std::mutex mutex_;
     std::condition_variable changed_;
-    std::vector<Result> pending_;
-    std::size_t pending_hits_ = 0;
-    Note note_;
+    std::vector<SpanHits> pending_;
+    std::size_t pending_bytes_ = 0;
+    RunProgress progress_;
     bool closing_ = false;
-    std::string failure_;
+    std::exception_ptr failure_;
     std::thread thread_{&Recorder::keep_committing, this};
 };
 

@@ -16,7 +16,8 @@ private:
         Tables tables = plan().tables();
         tables.windows = windows.data();
         std::vector<Suspect> suspects;
-        for (unsigned window = 0; window < windows.size() / (tables.stage_count + 1); ++window)
+        for (unsigned window = 0; window < windows.size() / (tables.stage_count + 1) && !is_stopped();
+             ++window)
             kernel_(tables, window, suspects);
         return suspects;
     }

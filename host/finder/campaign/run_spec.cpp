@@ -1,23 +1,23 @@
-#include "host/finder/campaign/job.hpp"
+#include "host/finder/campaign/run_spec.hpp"
 
 #include <fmt/core.h>
 
 namespace isoforge::campaign {
 
-Job Job::search_of(search::Space space, Shard shard) {
+RunSpec RunSpec::search_of(search::Space space, Shard shard) {
     return {search, {std::move(space), 1, false, {}}, 0, shard};
 }
 
-Job Job::hunt_of(hunt::Goal goal, std::uint64_t seed) { return {hunt, std::move(goal), seed, {}}; }
+RunSpec RunSpec::hunt_of(hunt::Goal goal, std::uint64_t seed) { return {hunt, std::move(goal), seed, {}}; }
 
-std::string Job::description() const {
+std::string RunSpec::description() const {
     const std::string aim = fmt::format("{}, for {}", goal.space.description(), goal.description());
     if (kind == hunt) return fmt::format("a hunt of {}, from seed {}", aim, seed);
     if (shard.count == 1) return "a search of " + aim;
     return fmt::format("shard {}/{} of a search of {}", shard.index, shard.count, aim);
 }
 
-void Job::write(ByteWriter& out) const {
+void RunSpec::write(ByteWriter& out) const {
     const search::Space& space = goal.space;
     out.number(kind).number(space.primes.size());
     for (std::size_t j = 0; j < space.primes.size(); ++j)
@@ -27,22 +27,22 @@ void Job::write(ByteWriter& out) const {
     out.number(seed).number(shard.index).number(shard.count);
 }
 
-Job Job::read(ByteReader& in) {
-    Job job;
-    search::Space& space = job.goal.space;
-    job.kind = in.number() == search ? search : hunt;
+RunSpec RunSpec::read(ByteReader& in) {
+    RunSpec spec;
+    search::Space& space = spec.goal.space;
+    spec.kind = in.number() == search ? search : hunt;
     for (std::uint64_t left = in.number(); left > 0; --left) {
         space.primes.push_back(in.number());
         space.required.push_back(in.number());
     }
-    for (unsigned* const field : {&space.min_bits, &space.max_bits, &space.word_bits, &job.goal.zero_words})
+    for (unsigned* const field : {&space.min_bits, &space.max_bits, &space.word_bits, &spec.goal.zero_words})
         *field = in.number();
-    job.goal.unit_word = in.number() != 0;
-    if (const unsigned two_power = in.number()) job.goal.two_power = two_power;
-    job.seed = in.number();
-    job.shard.index = in.number();
-    job.shard.count = in.number();
-    return job;
+    spec.goal.unit_word = in.number() != 0;
+    if (const unsigned two_power = in.number()) spec.goal.two_power = two_power;
+    spec.seed = in.number();
+    spec.shard.index = in.number();
+    spec.shard.count = in.number();
+    return spec;
 }
 
 }  // namespace isoforge::campaign

@@ -3,16 +3,16 @@
 #include <algorithm>
 #include <cstddef>
 
-namespace isoforge::search {
+namespace isoforge::driver {
 
 // How large a piece one thread wants next.
-struct Appetite {
+struct SizeRange {
     double least = 0;
     double most = 0;
 
     // Pieces shrink towards the end, when a thread's share of what is left gets small, so that all finish
     // together.
-    double size(double left, std::size_t threads) const {
+    double choose(double left, std::size_t threads) const {
         return std::clamp(left / (2.0 * threads - 1), least, most);
     }
 };
@@ -29,7 +29,7 @@ public:
     double rate() const { return size_ / seconds_; }
 
     // Pieces grow only as fast as the rate is measured.
-    Appetite appetite() const {
+    SizeRange wanted() const {
         return {rate() * shortest_seconds, rate() * std::min(4 * seconds_, longest_seconds)};
     }
 
@@ -44,4 +44,4 @@ private:
     double size_;
 };
 
-}  // namespace isoforge::search
+}  // namespace isoforge::driver

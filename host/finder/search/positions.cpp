@@ -1,21 +1,20 @@
-#include "host/finder/campaign/positions.hpp"
+#include "host/finder/search/positions.hpp"
 
 #include <algorithm>
 #include <span>
 
-namespace isoforge::campaign {
+namespace isoforge::search {
 namespace {
 
-using search::Estimator;
-using search::Region;
-using search::Space;
+using driver::Position;
+using driver::Span;
 
 void collect_regions(const Space& space, const Region& region, const Span& own, std::span<const Span> spans,
                      std::vector<Region>& regions) {
     const auto first = std::ranges::upper_bound(spans, own.first, {}, &Span::end);
     const auto end = std::ranges::lower_bound(spans, own.end, {}, &Span::first);
     if (first >= end) return;
-    if (region.is_unit() || (first->first <= own.first && own.end <= first->end))
+    if (region.is_single() || (first->first <= own.first && own.end <= first->end))
         return regions.push_back(region);
     const auto [lower, upper] = halves(space, region);
     const Position middle = position_of(upper.least_member());
@@ -43,28 +42,28 @@ Position edge_near(const Estimator& estimator, double share, double grain) {
 
 }  // namespace
 
-Position position_of(const search::Exponents& exponents) {
-    ByteWriter out;
+Position position_of(const Exponents& exponents) {
+    driver::ByteWriter out;
     out.bytes.reserve(2 * exponents.size());
     for (std::size_t j = exponents.size(); j-- > 0;) out.fixed(exponents[j], 2);
     return std::move(out.bytes);
 }
 
-search::Exponents exponents_at(const Position& position) {
-    ByteReader in(position);
-    search::Exponents exponents(position.size() / 2);
+Exponents exponents_at(std::string_view position) {
+    driver::ByteReader in(position);
+    Exponents exponents(position.size() / 2);
     for (std::size_t j = exponents.size(); j-- > 0;) exponents[j] = in.fixed(2);
     return exponents;
 }
 
 Span span_of(const Space& space, const Region& region) {
-    search::Exponents next = region.least_member();
+    Exponents next = region.least_member();
     Position first = position_of(next);
     std::size_t j = region.cut_prime();
     next[j] = region.ranges[j].last + 1;
     while (bit_length(space.value(next)) > space.max_bits) {
         next[j] = space.required[j];
-        if (++j == next.size()) return {std::move(first), end_of_line};
+        if (++j == next.size()) return {std::move(first), driver::end_of_line};
         ++next[j];
     }
     return {std::move(first), position_of(next)};
@@ -114,4 +113,4 @@ std::vector<Span> spans_of(const Estimator& estimator, Shard shard) {
     return spans;
 }
 
-}  // namespace isoforge::campaign
+}  // namespace isoforge::search

@@ -1,21 +1,17 @@
 #pragma once
 
-#include "host/finder/campaign/bytes.hpp"
+#include "host/finder/driver/bytes.hpp"
 #include "host/finder/hunt/goal.hpp"
+#include "host/finder/search/positions.hpp"
 
 namespace isoforge::campaign {
 
-struct Shard {
-    static constexpr unsigned most = 1'000'000;
-
-    unsigned index = 1;  // from 1 to count
-    unsigned count = 1;
-
-    bool operator==(const Shard&) const = default;
-};
+using driver::ByteReader;
+using driver::ByteWriter;
+using search::Shard;
 
 // All that decides which hits a run finds.
-struct Job {
+struct RunSpec {
     enum Kind { search, hunt };
 
     Kind kind = search;
@@ -23,16 +19,16 @@ struct Job {
     std::uint64_t seed = 0;  // of a hunt
     Shard shard;             // of a search
 
-    static Job search_of(search::Space space, Shard shard = {});
-    static Job hunt_of(hunt::Goal goal, std::uint64_t seed);
+    static RunSpec search_of(search::Space space, Shard shard = {});
+    static RunSpec hunt_of(hunt::Goal goal, std::uint64_t seed);
 
-    bool operator==(const Job&) const = default;
+    bool operator==(const RunSpec&) const = default;
 
     // "shard 3/8 of a search of 19-smooth odd numbers, of 353 to 479 bits, for a zero 32-bit word".
     std::string description() const;
 
     void write(ByteWriter& out) const;
-    static Job read(ByteReader& in);
+    static RunSpec read(ByteReader& in);
 };
 
 }  // namespace isoforge::campaign

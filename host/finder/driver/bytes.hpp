@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-namespace isoforge::campaign {
+namespace isoforge::driver {
 
 class ByteWriter {
 public:
@@ -70,4 +70,4 @@ private:
     std::string_view rest_;
 };
 
-}  // namespace isoforge::campaign
+}  // namespace isoforge::driver

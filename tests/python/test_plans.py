@@ -25,6 +25,19 @@ def test_every_method_plans_as_the_command_does(options):
     assert [[list(operation[:3]) for operation in step] for step in plan.steps()] == line["steps"]
 
 
+def test_the_planner_has_one_name_and_an_older_one():
+    problem = {"leaves": 9, "mul": 2, "iso": 1, "cores": 2}
+    (line,) = command_line("strategy", "--planner=pcp", *(f"--{key}={n}" for key, n in problem.items()))
+    assert line["method"] == "pcp"
+    assert (
+        isoforge.plan(planner="pcp", **problem).cost
+        == isoforge.plan(method="pcp", **problem).cost
+        == line["cost"]
+    )
+    with pytest.raises(TypeError, match="not both"):
+        isoforge.plan(planner="pcp", method="pcs", **problem)
+
+
 def test_the_published_optimum():
     plan = isoforge.plan(leaves=Index(186), mul=Fraction(258, 10), iso=22.8, method="optimal")
     assert plan.cost == pytest.approx(34256.4)
@@ -42,5 +55,7 @@ def test_several_degrees():
 def test_the_stored_format():
     plan = Plan.from_json((ROOT / "tests/library/strategy/schedule-v1.json").read_text())
     assert pickle.loads(pickle.dumps(plan)).steps() == plan.steps() != []
+    with pytest.warns(UserWarning, match="'author'"):
+        Plan.from_json(plan.to_json().replace("{", '{"author":1,', 1))
     with pytest.raises(ValueError, match="step"):
         Plan.from_json(plan.to_json().replace('["mul",0,3]', '["mul",0,4]'))

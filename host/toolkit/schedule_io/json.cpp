@@ -1,25 +1,30 @@
-#include <nlohmann/json.hpp>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
+#include <charconv>
 #include <cmath>
 #include <fstream>
 #include <limits>
+#include <map>
+#include <set>
 
+#include "host/toolkit/json/record.hpp"
 #include "host/toolkit/number/input_error.hpp"
 #include "host/toolkit/schedule_io/schedule_io.hpp"
 
 namespace isoforge::strategy {
 namespace {
 
-using Json = nlohmann::json;
-
 constexpr int format_version = 1;
 
 // A sum of decimal costs, without the noise in its last bits.
 double rounded(double value) { return std::stod(fmt::format("{:.12g}", value)); }
 
-void write_problem(Json& object, const Problem& problem) {
+// The members are stored in the order of their keys.
+using SortedMembers = std::map<std::string, JsonValue>;
+
+void write_problem(SortedMembers& object, const Problem& problem) {
     object["leaves"] = problem.leaves();
     object["cores"] = problem.cores;
     if (problem.uniform()) {
@@ -27,53 +32,99 @@ void write_problem(Json& object, const Problem& problem) {
         object["iso"] = problem.chain.front().iso;
     }
     if (!problem.uniform() || problem.chain.front().degree != 0) {
+        JsonList runs;
         for (const auto& [link, count] : runs_of(problem.chain)) {
-            object["chain"].push_back(
-                {{"degree", link.degree}, {"count", count}, {"mul", link.mul}, {"iso", link.iso}});
+            runs.emplace_back(JsonObject{{"count", count},
+                                         {"degree", std::int64_t{link.degree}},
+                                         {"iso", link.iso},
+                                         {"mul", link.mul}});
         }
+        object["chain"] = std::move(runs);
     }
     if (problem.pushed > 0) object["pushed"] = problem.pushed;
     if (problem.sync > 0) object["sync"] = problem.sync;
     if (problem.ladder > 0) object["ladder"] = problem.ladder;
-    if (problem.width() > 1) object["lanes"] = problem.lanes;
+    if (problem.width() > 1) object["lanes"] = JsonList(problem.lanes.begin(), problem.lanes.end());
 }
 
-const Json& member(const Json& object, const char* key) {
-    if (!object.contains(key)) throw InputError("\"{}\" is missing", key);
-    return object[key];
+// What the options, the C interface and the other stored formats call the same things.
+std::span<const KeySpellings> schedule_spellings() {
+    static const KeySpellings spellings[] = {
+        {"version", {}, {"format"}},          {"cores", {"threads"}},       {"pushed", {"push"}, {"points"}},
+        {"chain", {}, {"degrees"}},           {"degree", {"prime"}},        {"count", {"exponent"}},
+        {"steps", {"schedule"}, {"entries"}}, {"placement", {"placements"}}};
+    return spellings;
+}
+
+JsonRecord record_of(const JsonValue& value, std::string_view what) {
+    if (value.object() == nullptr) throw InputError("{} must be a JSON object", what);
+    return JsonRecord(*value.object(), schedule_spellings());
+}
+
+const JsonValue& member(const JsonRecord& object, std::string_view key) {
+    const JsonValue* const value = object.find(key);
+    if (value == nullptr) throw InputError("\"{}\" is missing", key);
+    return *value;
+}
+
+// Not a number, for a value that is none.
+double number_in(const JsonValue& value) {
+    double number = NAN;
+    if (value.text() == nullptr) return number;
+    const char* const end = value.text()->data() + value.text()->size();
+    return std::from_chars(value.text()->data(), end, number).ptr == end ? number : NAN;
 }
 
 template <class Whole = int>
-Whole whole(const Json& value, std::string_view what) {
+Whole whole(const JsonValue& value, std::string_view what) {
     constexpr Whole most = std::numeric_limits<Whole>::max();
-    if (!value.is_number_unsigned() || value.get<std::uint64_t>() > static_cast<std::uint64_t>(most)) {
+    const double number = number_in(value);
+    if (!(number >= 0 && number <= most) || number != std::floor(number)) {
         throw InputError("{} must be a whole number from 0 to {}", what, most);
     }
-    return value.get<Whole>();
+    return static_cast<Whole>(number);
 }
 
-double real(const Json& value, std::string_view what) {
-    if (!value.is_number()) throw InputError("{} must be a number", what);
-    return value.get<double>();
+double real(const JsonValue& value, std::string_view what) {
+    const double number = number_in(value);
+    if (!std::isfinite(number)) throw InputError("{} must be a number", what);
+    return number;
 }
 
-const Json::array_t& list(const Json& value, std::string_view what) {
-    if (!value.is_array()) throw InputError("{} must be a list", what);
-    return value.get_ref<const Json::array_t&>();
+const JsonList& list(const JsonValue& value, std::string_view what) {
+    if (value.list() == nullptr) throw InputError("{} must be a list", what);
+    return *value.list();
 }
 
-LinkCost read_link(const Json& object) {
+LinkCost read_link(const JsonRecord& object) {
+    const JsonValue* const degree = object.find("degree");
     return {real(member(object, "mul"), "\"mul\""), real(member(object, "iso"), "\"iso\""),
-            object.contains("degree") ? whole<std::uint32_t>(object["degree"], "\"degree\"") : 0};
+            degree != nullptr ? whole<std::uint32_t>(*degree, "\"degree\"") : 0};
 }
 
-Problem read_problem(const Json& object) {
+// A chain of one degree is stored with "mul" and "iso" beside it, which have no effect if they differ from
+// it.
+std::vector<LinkCost> read_chain(const JsonValue& runs, const JsonRecord& object,
+                                 std::set<std::string>& ignored) {
+    std::vector<LinkCost> chain;
+    for (const JsonValue& value : list(runs, "\"chain\"")) {
+        const JsonRecord run = record_of(value, "a run of \"chain\"");
+        append(chain, {read_link(run), whole(member(run, "count"), "\"count\"")});
+        for (const std::string_view key : run.unread()) ignored.insert(fmt::format("chain.{}", key));
+    }
+    for (const auto& [key, cost] : {std::pair{"mul", &LinkCost::mul}, std::pair{"iso", &LinkCost::iso}}) {
+        const JsonValue* const stated = object.find(key);
+        if (stated != nullptr && std::ranges::count(chain, number_in(*stated), cost) != std::ssize(chain))
+            ignored.insert(key);
+    }
+    return chain;
+}
+
+Problem read_problem(const JsonRecord& object, std::set<std::string>& ignored) {
     Problem problem;
     const int leaves = whole(member(object, "leaves"), "\"leaves\"");
-    if (object.contains("chain")) {
-        for (const Json& run : list(object["chain"], "\"chain\"")) {
-            append(problem.chain, {read_link(run), whole(member(run, "count"), "\"count\"")});
-        }
+    if (const JsonValue* runs = object.find("chain")) {
+        problem.chain = read_chain(*runs, object, ignored);
     } else {
         append(problem.chain, {read_link(object), leaves});
     }
@@ -81,31 +132,32 @@ Problem read_problem(const Json& object) {
         throw InputError("\"chain\" has {} isogenies, but \"leaves\" is {}", problem.leaves(), leaves);
     }
     problem.cores = whole(member(object, "cores"), "\"cores\"");
-    if (object.contains("pushed")) problem.pushed = whole(object["pushed"], "\"pushed\"");
-    if (object.contains("sync")) problem.sync = real(object["sync"], "\"sync\"");
-    if (object.contains("ladder")) problem.ladder = real(object["ladder"], "\"ladder\"");
-    if (object.contains("lanes")) {
+    if (const JsonValue* pushed = object.find("pushed")) problem.pushed = whole(*pushed, "\"pushed\"");
+    if (const JsonValue* sync = object.find("sync")) problem.sync = real(*sync, "\"sync\"");
+    if (const JsonValue* ladder = object.find("ladder")) problem.ladder = real(*ladder, "\"ladder\"");
+    if (const JsonValue* lanes = object.find("lanes")) {
         problem.lanes.clear();
-        for (const Json& lane : list(object["lanes"], "\"lanes\""))
+        for (const JsonValue& lane : list(*lanes, "\"lanes\""))
             problem.lanes.push_back(real(lane, "a lane's cost"));
     }
     return problem;
 }
 
-Operation read_operation(const Json& value, int core) {
-    if (value.is_array() && value.size() == 3) {
+Operation read_operation(const JsonValue& value, int core) {
+    if (const JsonList* parts = value.list();
+        parts != nullptr && parts->size() == 3 && parts->front().text() != nullptr) {
+        const std::string word = plain_spelling(*parts->front().text());
         for (const Kind kind : {Kind::mul, Kind::iso, Kind::push}) {
-            if (value[0] == name(kind))
-                return {kind, whole(value[1], "a column"), whole(value[2], "a row"), core};
+            if (word == name(kind))
+                return {kind, whole((*parts)[1], "a column"), whole((*parts)[2], "a row"), core};
         }
     }
     throw InputError("an operation must be [\"mul\", \"iso\" or \"push\", column, row]");
 }
 
 // Without a placement, each operation has a core of its own.
-TimeStep read_step(const Json& operations, const Json* placement) {
-    list(operations, "a step");
-    if (placement != nullptr && list(*placement, "its placement").size() != operations.size()) {
+TimeStep read_step(const JsonList& operations, const JsonList* placement) {
+    if (placement != nullptr && placement->size() != operations.size()) {
         throw InputError("its placement must name one core for each operation");
     }
     TimeStep step;
@@ -117,18 +169,19 @@ TimeStep read_step(const Json& operations, const Json* placement) {
     return step;
 }
 
-Schedule read_schedule(const Json& object) {
+Schedule read_schedule(const JsonRecord& object) {
     Schedule schedule;
-    if (object.contains("ladder_row")) schedule.ladder_row = whole(object["ladder_row"], "\"ladder_row\"");
-    const auto& steps = list(member(object, "steps"), "\"steps\"");
-    const auto* placement =
-        object.contains("placement") ? &list(object["placement"], "\"placement\"") : nullptr;
+    if (const JsonValue* row = object.find("ladder_row")) schedule.ladder_row = whole(*row, "\"ladder_row\"");
+    const JsonList& steps = list(member(object, "steps"), "\"steps\"");
+    const JsonValue* const placed = object.find("placement");
+    const JsonList* const placement = placed != nullptr ? &list(*placed, "\"placement\"") : nullptr;
     if (placement != nullptr && placement->size() != steps.size()) {
         throw InputError("\"placement\" has {} entries for {} steps", placement->size(), steps.size());
     }
     for (std::size_t i = 0; i < steps.size(); ++i) {
         try {
-            schedule.steps.push_back(read_step(steps[i], placement ? &(*placement)[i] : nullptr));
+            schedule.steps.push_back(read_step(
+                list(steps[i], "a step"), placement ? &list((*placement)[i], "its placement") : nullptr));
         } catch (const InputError& error) {
             throw InputError("step {}: {}", i + 1, error.what());
         }
@@ -136,47 +189,14 @@ Schedule read_schedule(const Json& object) {
     return schedule;
 }
 
-// The parser has no limits of its own.
-void check_limits(std::string_view text) {
-    if (text.size() > max_schedule_bytes) {
-        throw InputError("the schedule is past the limit of {} MiB", max_schedule_bytes >> 20);
+std::string warning_about(const std::set<std::string>& ignored) {
+    constexpr std::size_t most_named = 10;
+    std::vector<std::string> names;
+    for (const std::string& key : ignored) {
+        if (names.size() <= most_named)
+            names.push_back(names.size() < most_named ? excerpt(key) : "and more");
     }
-    int depth = 0;
-    bool in_string = false;
-    for (std::size_t at = 0; at < text.size(); ++at) {
-        const char c = text[at];
-        if (c == '\\') ++at;
-        if (c == '"') in_string = !in_string;
-        if (in_string) continue;
-        depth += c == '[' || c == '{' ? 1 : c == ']' || c == '}' ? -1 : 0;
-        if (depth > max_schedule_depth) {
-            throw InputError("the schedule nests past the limit of {} levels", max_schedule_depth);
-        }
-    }
-}
-
-Plan read_plan(std::string_view text) {
-    check_limits(text);
-    Json object;
-    try {
-        object = Json::parse(text);
-    } catch (const Json::exception& error) {
-        throw InputError("not JSON: {:.200}", error.what());
-    }
-    if (!object.is_object()) throw InputError("a schedule must be a JSON object");
-    if (const int version = object.contains("version") ? whole(object["version"], "\"version\"") : 1;
-        version != format_version) {
-        throw InputError("the schedule has format version {}, and this program reads {}", version,
-                         format_version);
-    }
-    Plan plan{read_problem(object), read_schedule(object)};
-    validate(plan.problem, plan.schedule);
-    plan.cost = cost(plan.problem, plan.schedule);
-    if (const double stated = object.contains("cost") ? real(object["cost"], "\"cost\"") : plan.cost;
-        std::abs(stated - plan.cost) > 1e-9 * plan.cost) {
-        throw InputError("the stated cost is {}, but the steps cost {}", stated, rounded(plan.cost));
-    }
-    return plan;
+    return names.empty() ? "" : fmt::format("these keys are ignored: {}", fmt::join(names, ", "));
 }
 
 }  // namespace
@@ -197,36 +217,65 @@ void append(std::vector<LinkCost>& chain, const Run& run) {
 }
 
 std::string to_json(const Plan& plan, const Remarks& remarks) {
-    Json object{{"version", format_version}};
+    SortedMembers object{{"version", format_version}};
     write_problem(object, plan.problem);
     object["cost"] = rounded(plan.cost);
     for (const auto& [key, value] : remarks) {
         const double* number = std::get_if<double>(&value);
-        object[key] = number ? Json(rounded(*number)) : Json(std::get<std::string>(value));
+        object[key] = number ? JsonValue(rounded(*number)) : JsonValue(std::get<std::string>(value));
     }
     if (plan.schedule.ladder_row > 0) object["ladder_row"] = plan.schedule.ladder_row;
-    Json steps = Json::array();
-    Json placement = Json::array();
+    JsonList steps;
+    JsonList placement;
     for (const TimeStep& step : plan.schedule.steps) {
-        Json& operations = steps.emplace_back();
-        Json& cores = placement.emplace_back();
+        JsonList operations;
+        JsonList cores;
         for (const Operation& operation : step) {
-            operations.push_back(Json::array({name(operation.kind), operation.column, operation.row}));
-            cores.push_back(operation.core);
+            operations.emplace_back(
+                JsonList{std::string(name(operation.kind)), operation.column, operation.row});
+            cores.emplace_back(operation.core);
         }
+        steps.emplace_back(std::move(operations));
+        placement.emplace_back(std::move(cores));
     }
     object["steps"] = std::move(steps);
     object["placement"] = std::move(placement);
-    std::string text = object.dump();
+    std::string text =
+        JsonValue(JsonObject(std::move_iterator(object.begin()), std::move_iterator(object.end()))).dump();
     if (text.size() >= max_schedule_bytes)
         throw InputError("the schedule could not be loaded again, as it is past the limit of {} MiB",
                          max_schedule_bytes >> 20);
     return text;
 }
 
-Plan from_json(std::string_view text) { return read_plan(text); }
+Plan from_json(std::string_view text, std::string& warning) {
+    if (text.size() > max_schedule_bytes)
+        throw InputError("the schedule is past the limit of {} MiB", max_schedule_bytes >> 20);
+    if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF"))
+        throw InputError("the schedule looks like UTF-16: save it as UTF-8");
+    const JsonValue parsed = parse_json(text, "the schedule");
+    const JsonRecord object = record_of(parsed, "a schedule");
+    if (const JsonValue* version = object.find("version");
+        version != nullptr && whole(*version, "\"version\"") != format_version) {
+        throw InputError("the schedule has format version {}, and this program reads {}", *version->text(),
+                         format_version);
+    }
+    std::set<std::string> ignored;
+    Plan plan{read_problem(object, ignored), read_schedule(object)};
+    validate(plan.problem, plan.schedule);
+    plan.cost = cost(plan.problem, plan.schedule);
+    if (const JsonValue* stated = object.find("cost");
+        stated != nullptr && std::abs(real(*stated, "\"cost\"") - plan.cost) > 1e-9 * plan.cost) {
+        throw InputError("the stated cost is {:.60}, but the steps cost {}", *stated->text(),
+                         rounded(plan.cost));
+    }
+    object.pass_over({"name", "id", "method", "single_core", "lower_bound", "lower_bound_by", "gap"});
+    for (const std::string_view key : object.unread()) ignored.emplace(key);
+    warning = warning_about(ignored);
+    return plan;
+}
 
-Plan load_plan(const std::filesystem::path& file) {
+Plan load_plan(const std::filesystem::path& file, std::string& warning) {
     std::ifstream stream(file, std::ios::binary);
     if (!stream || std::filesystem::is_directory(file)) throw InputError("cannot read {}", file.string());
     std::string text;
@@ -234,7 +283,7 @@ Plan load_plan(const std::filesystem::path& file) {
         text.append(block.data(), stream.read(block.data(), block.size()).gcount());
     }
     try {
-        return read_plan(text);
+        return from_json(text, warning);
     } catch (const std::invalid_argument& error) {
         throw InputError("{}: {}", file.string(), error.what());
     }

@@ -18,13 +18,13 @@ using Remarks = std::vector<std::pair<std::string, std::variant<std::string, dou
 // One line, without its end. Throws std::invalid_argument if it would be too long to load.
 std::string to_json(const Plan& plan, const Remarks& remarks = {});
 
-// The most that a reader takes. The size holds about 700,000 operations, and the format nests four deep.
+// The most that a reader takes. The size holds about 700,000 operations.
 inline constexpr std::size_t max_schedule_bytes = 16 << 20;
-inline constexpr int max_schedule_depth = 32;
 
-// Both validate the schedule and its stated cost, and throw std::invalid_argument.
-Plan from_json(std::string_view text);
-Plan load_plan(const std::filesystem::path& file);
+// Both validate the schedule and its stated cost, and throw std::invalid_argument. Keys are found as
+// JsonRecord does, and `warning` names those that had no effect, or is left empty.
+Plan from_json(std::string_view text, std::string& warning);
+Plan load_plan(const std::filesystem::path& file, std::string& warning);
 
 // The triangle, and below it the timeline of each core.
 std::string to_svg(const Plan& plan);

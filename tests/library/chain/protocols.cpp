@@ -194,7 +194,8 @@ TEST_CASE("a bad SIKE key gets an error that names the cause") {
                     job("decaps", "sk", changed(keys.secret_key, 43, 2), "sk: a scalar"),
                     job("decaps", "sk", changed(keys.secret_key, 373, 0x80), "not below p"),
                     job("keygen", "random", "", "its length"), job("keygen", "params", "p435", "not one of"),
-                    job("sign", "pk", "", "not one of")});
+                    job("keygen", "Random", "", "its length"),
+                    job("keygen", "seed", "00", "call it \"random\""), job("sign", "pk", "", "not one of")});
     CHECK(core::guard([&] { (void)sike.encaps(Bytes(331)); }) == ISOFORGE_WRONG_LENGTH);
     CHECK(core::guard([&] { (void)sike.decaps(keys.secret_key, {}); }) == ISOFORGE_WRONG_LENGTH);
     CHECK(core::guard([] { Sike(field_of("esidh-p443")); }) == ISOFORGE_NOT_A_SIKE_PRIME);

@@ -137,6 +137,21 @@ TEST_CASE("a generated key is valid, and is what its exponents give") {
           "{\"result\":\"0x105\"}\n");
 }
 
+TEST_CASE("a public key by another name is never taken for the starting curve") {
+    for (const char* job :
+         {R"({"params":419,"a":158,"exponents":[1,0,0]})", R"({"p":419,"A":158,"pk":0,"sk":[1,0,0]})"})
+        CHECK(run_isoforge({"csidh"}, job).out == "{\"result\":\"0x19a\"}\n");
+    const auto job_with = [](const char* key, const json& value, const char* cause = "") {
+        return json{{"params", 419}, {"exponents", {1, 0, 0}}, {key, value}, {"mentions", cause}};
+    };
+    for (const char* key : {"pk", "PK", "key", "public_key", "peer", "curve"})
+        check_refusals({"csidh"}, {job_with(key, 158, "call it \"A\"")});
+    check_refusals({"csidh"}, {job_with("c", 174, "Montgomery")});
+    CHECK_THAT(run_isoforge({"csidh"}, job_with("A", nullptr).dump()).err, mentions("'A' is ignored"));
+    CHECK_THAT(run_isoforge({"csidh"}, job_with("op", "keygen").dump()).err,
+               mentions("'exponents' is ignored"));
+}
+
 TEST_CASE("an error names its cause") {
     const auto job_with = [](const char* key, const json& value, const char* cause) {
         json job{{"params", "419"}, {"exponents", {1, -2, 3}}, {"mentions", cause}};

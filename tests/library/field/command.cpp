@@ -1,6 +1,7 @@
 // `isoforge field`, and through it the frame that all the computing commands share.
 #include <fmt/core.h>
 
+#include <csignal>
 #include <nlohmann/json.hpp>
 
 #include "tests/support/catch.hpp"
@@ -70,7 +71,87 @@ TEST_CASE("a single job may be given as options") {
     CHECK(result("pow", "2", "-1") == pair("0xd8", "0x0"));
     CHECK(result("sqrt", "430") == pair("0x0", "0x1ae"));
     CHECK(result("is_square", "430") == true);
-    CHECK(run_isoforge({"field", "jobs.jsonl", "--p", "431"}).status == 2);
+    CHECK(result("mul", "2*i + 1", "(3, 4)") == pair("0x1aa", "0xa"));
+    CHECK(run_isoforge({"field", "--p", "pow(2,127)-1", "--op", "mul", "--a", "2", "--b", "3"}).out ==
+          "{\"result\":\"0x6\"}\n");
+}
+
+TEST_CASE("neither options nor jobs are dropped where both are given") {
+    for (const char* file : {"jobs.jsonl", "-"}) {
+        const Outcome refused = run_isoforge({"field", file, "--p", "431"}, first);
+        CHECK(refused.status == 2);
+        CHECK_THAT(refused.err, mentions("not both"));
+    }
+    const std::vector<std::string> square{"field", "--p", "431", "--op", "sqr", "--a", "2"};
+    CHECK(run_isoforge(square).err.empty());
+    CHECK_THAT(run_isoforge(square, first).err, mentions("the input is not read"));
+    CHECK_THAT(run_isoforge({"field", "--p", "431", "--op", "sqr", "--a", "2", "--b", "3"}).err,
+               mentions("--b has no effect"));
+    CHECK(run_isoforge({"field", "--p", "431", "--op", "sqr", "--a", "2", "--a", "3"}).status == 2);
+}
+
+TEST_CASE("a slip for a key is understood, unless the key is there too") {
+    for (
+        const std::string job :
+        {R"({"P":431,"Ext":2,"OP":"sqrt"," A ":430})",
+         R"({"prime":431,"degree":2,"operation":"sqrt","a":430})",
+         R"({"params":431,"Field-Degree":2,"op":"sqrt","a":430,"name":1,"id":2,"want":{"a":1,"a":2},"why":null})"}) {
+        const Outcome outcome = run_isoforge({"field", "--backend", "cpu"}, job);
+        CHECK(outcome.out == "{\"result\":[\"0x0\",\"0x1ae\"]}\n");
+        CHECK(outcome.err.empty());
+    }
+    const std::string job = R"({"p":431,"op":"sqr","a":2,"A":3,"note":{"ext":2},"_ext":2})";
+    const Outcome outcome = run_isoforge({"field", "--backend", "cpu"}, job + job);
+    CHECK(outcome.out == "{\"result\":\"0x4\"}\n{\"result\":\"0x4\"}\n");
+    CHECK(outcome.err ==
+          "isoforge: line 1: the key 'A' is ignored\nisoforge: line 1: the key 'note' is ignored\n"
+          "isoforge: line 1: the key '_ext' is ignored\n");
+    CHECK(outcome.status == 0);
+}
+
+// In quadratic time, either would take many minutes.
+TEST_CASE("a job may be large in any shape") {
+    std::string objects = R"("note":[{})";
+    std::string keys = R"("k":0)";
+    for (int i = 0; i < 300'000; ++i) {
+        objects += ",{},{}";
+        keys += fmt::format(R"(,"k{}":0)", i);
+    }
+    for (const std::string& extra : {objects + "]", keys}) {
+        const Outcome outcome =
+            run_isoforge({"field"}, fmt::format("{{{},{}{}", extra, first.substr(1), second));
+        CHECK(outcome.out == both_answers);
+        CHECK(lines_of(outcome.err).size() < 110);
+    }
+}
+
+#ifndef __SANITIZE_ADDRESS__  // which reserves terabytes
+TEST_CASE("a job that runs out of memory loses no other's answer") {
+    std::string large = R"({"a":[0)";
+    while (large.size() < 15 << 20) large += ",0";
+    const Outcome outcome = Process({"/bin/sh", "-c", "ulimit -v 200000; exec \"$0\" field --backend cpu",
+                                     program_path("isoforge")},
+                                    first + large + "]}" + second)
+                                .wait();
+    const auto lines = lines_of(outcome.out);
+    REQUIRE(lines.size() == 3);
+    CHECK(lines[0] + "\n" + lines[2] + "\n" == both_answers);
+    CHECK(lines[1] == R"({"error":"out of memory"})");
+    CHECK(outcome.status == 1);
+}
+#endif
+
+TEST_CASE("a signal ends a long job, and the answers before it are whole") {
+    const int signal = GENERATE(SIGINT, SIGTERM);
+    std::string jobs = first + R"({"p":431,"op":"sqr","a":0,"mark":0})";
+    for (int i = 0; i < 1000; ++i) jobs += R"({"p":"2^11213-1","op":"pow","a":3,"b":"7^23000"})";
+    Process process({program_path("isoforge"), "field", "--backend", "cpu"}, jobs);
+    process.await_message("'mark'");
+    process.send(signal);
+    const Outcome outcome = process.wait();
+    CHECK(outcome.status == 128 + signal);
+    CHECK(outcome.out.starts_with("{\"result\":\"0x156\"}\n"));
+    CHECK(outcome.out.ends_with("}\n"));
 }
 
 TEST_CASE("jobs may come as people save them") {
@@ -79,6 +160,7 @@ TEST_CASE("jobs may come as people save them") {
              fmt::format("{}\n{}\n", first, second),
              fmt::format("\xEF\xBB\xBF{}\r\n\r\n  \r\n\xEF\xBB\xBF{}", first, second),
              fmt::format("[{},{}]", first, second),
+             fmt::format("```json\n# A title\n[ // {0}\n{0},\n{1}]\n```\n", first, second),
              json::array({json::parse(first), json::parse(second)}).dump(4),
              pretty,
              R"({"p":431,"op":"MUL","a":2,"b":"0XAB","want":{"x":["}\"",1.5]}})"
@@ -114,7 +196,7 @@ TEST_CASE("a bad job gets an error on its line, and the others still run") {
         {R"({"p":"431","op":"add","a":1,"b":431})", "b: '431' is not below p"},
         {R"({"p":"431","op":"sqr","a":-1})", "negative"},
         {R"({"p":"431","op":"sqr","a":1.5})", "a: "},
-        {R"({"p":"431","op":"sqr","a":1e2})", "a: "},
+        {R"({"p":"431","op":"sqr","a":1e+30})", "may have been rounded"},
         {R"({"p":"431","op":"sqr","a":true})", "boolean"},
         {R"({"p":"431","op":"sqr","a":[1,2]})", "to 2"},
         {R"({"p":"431","ext":2,"op":"sqr","a":[1,2,3]})", "3 parts"},
@@ -123,6 +205,9 @@ TEST_CASE("a bad job gets an error on its line, and the others still run") {
         {R"({"p":"431","op":"mul","a":1})", "the job has no"},
         {R"({"p":"431","op":"div","a":1})", "is not one of add"},
         {R"({"p":"431","op":"sqr","a":1,"a":2})", "twice"},
+        {R"({"P":"431","prime":419,"op":"sqr","a":1})", "twice, as 'P' and 'prime'"},
+        {R"({"p":"431","op":"sqr","a":"2*i + 1"})", "to 2"},
+        {R"({"p":"431","ext":2,"op":"sqr","a":"431*i + 1"})", "not below p"},
         {R"({"p":"431","op":"sqr","a":)", "not closed"},
         {R"({"p":"431","op":"sq)", "not closed"},
         {R"({'p':431})", "not valid JSON"},

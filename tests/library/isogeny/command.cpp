@@ -90,7 +90,7 @@ void check_every_way(const Jobs& jobs) {
 
 void check_every_planner(const Jobs& jobs) {
     for (const char* planner : {"optimal", "pcp", "ccp", "pcs", "ga", "rl", "best", "ilp"}) {
-        const Arguments arguments{"--strategy", planner, "--iterations", "1", "--threads", "3"};
+        const Arguments arguments{"--planner", planner, "--iterations", "1", "--threads", "3"};
         if (planner == std::string("ilp") && !strategy::has_solver()) continue;
         check_known_answers(arguments, jobs);
     }
@@ -184,6 +184,51 @@ TEST_CASE("the known refusals", "[shared]") {
     }
 }
 
+json answer_to(const std::string& job) { return json::parse(run_isoforge({"isogeny"}, job).out); }
+
+// The values of j are PARI/GP's.
+TEST_CASE("a walk goes on from a curve that has no Montgomery model") {
+    CHECK(answer_to(R"({"p":419,"A":269,"c":174,"kernel":0,"degree":2})").at("j") == "0x162");
+    const json odd = answer_to(R"({"p":419,"A":269,"c":174,"kernel":3,"push":[3,0]})");
+    CHECK(odd.at("j") == "0x120");
+    CHECK(odd.at("c") == "0x1a2");
+    CHECK(odd.at("images") == json{"inf", "0x0"});
+
+    json identity = odd;
+    identity.update({{"p", 419}, {"kernel", "inf"}, {"degree", 1}, {"push", odd.at("images")}});
+    CHECK(answer_to(identity.dump()) == odd);
+}
+
+TEST_CASE("without a degree, it is the order of the kernel") {
+    const Outcome outcome = run_isoforge({"isogeny", "--p", "419", "--A", "0", "--kernel", "215"});
+    CHECK(json::parse(outcome.out) == answer_to(R"({"p":419,"A":0,"kernel":215,"degree":14})"));
+    CHECK_THAT(outcome.err, mentions("order of the kernel, 14"));
+
+    Jobs jobs = sample_jobs();
+    std::erase_if(jobs, [](const json& job) {
+        return (integer_of(job.at("p")) + 1) % integer_of(job.at("degree")) != 0;
+    });
+    for (json& job : jobs) job.erase("degree");
+    check_known_answers({}, jobs);
+    check_refusals({"isogeny"},
+                   {{{"p", "2^255-19"}, {"A", 486662}, {"kernel", 9}, {"mentions", "has no \"degree\""}}});
+}
+
+TEST_CASE("two bare numbers in Fp2 are two points, with a warning") {
+    const auto push = [](const char* points) {
+        return run_isoforge({"isogeny", "--p", "431", "--ext", "2", "--A", "0", "--kernel", "170,0",
+                             "--degree", "3", "--backend", "cpu", "--push", points});
+    };
+    const Outcome bare = push("211,148");
+    CHECK(bare.out == push("[[211,0],[148,0]]").out);
+    CHECK_THAT(bare.err, mentions("[[211,148]]") && mentions("[[211,0],[148,0]]"));
+    for (const char* one : {"[[211,148]]", "148*i + 211", "[(211, 148)]"}) {
+        const Outcome outcome = push(one);
+        CHECK(json::parse(outcome.out).at("images").dump() == R"([["0x8","0x56"]])");
+        CHECK(outcome.err.empty());
+    }
+}
+
 TEST_CASE("an error names its cause") {
     const auto job_with = [](const char* key, const json& value, const char* cause) {
         json job{{"p", "419"}, {"A", "0x127"}, {"kernel", "0xf0"}, {"degree", "3"}, {"mentions", cause}};
@@ -192,9 +237,10 @@ TEST_CASE("an error names its cause") {
     };
     check_refusals({"isogeny"}, {job_with("A", "417", "singular"), job_with("A", "419", "not below p"),
                                  job_with("push", json::array({"1", "420"}), "not below p"),
+                                 job_with("C", "2", "ambiguous"), job_with("c", "0", "singular"),
                                  job_with("kernel", "0", "order"), job_with("degree", "5", "order"),
                                  job_with("degree", "2^61-1", "limit"), job_with("degree", "6", "order"),
-                                 job_with("degree", "1", "less than 2")});
+                                 job_with("degree", "1", "order"), job_with("degree", "0", "not positive")});
     json large = job_with("degree", "3*67108879", "a prime factor past the limit");
     large["p"] = "2^127-1";
     check_refusals({"isogeny"}, {large});

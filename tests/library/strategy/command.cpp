@@ -109,7 +109,7 @@ TEST_CASE("a result goes through links and pipes, and a file keeps its permissio
 
 TEST_CASE("a schedule of format 1 still loads, however an editor saved it") {
     const std::string sample = read_file(source_path("tests/library/strategy/schedule-v1.json"));
-    std::string edited = "\xef\xbb\xbf\r\n";
+    std::string edited = "\xef\xbb\xbf// A title\r\n";
     for (const char c : json::parse(sample).dump(2)) edited += c == '\n' ? "\r\n" : std::string(1, c);
     for (const std::string& text : {sample, edited})
         CHECK_THAT(load(text).out, mentions("cost              39.57894737\n"));
@@ -117,7 +117,7 @@ TEST_CASE("a schedule of format 1 still loads, however an editor saved it") {
 
 TEST_CASE("a bad schedule is refused with its cause") {
     const std::string head = R"({"leaves":2,"cores":1,"mul":3,"iso":2,)";
-    CHECK(load(head + R"("steps":[[["mul",0,1]],[["iso",1,0]]]})").status == 0);
+    CHECK(load(head + R"("steps":[[["mul",0,1]],[[" ISO",1,0]]]})").status == 0);
     const std::vector<std::pair<std::string, std::string>> cases{
         {head + R"("steps":[[["iso",1,0]],[["mul",0,1]]]})", "step 1: iso (1, 0) needs kernel (0, 1)"},
         {head + R"("steps":[[["mul",0,1]],[["add",1,0]]]})", "step 2: an operation must be"},
@@ -125,12 +125,28 @@ TEST_CASE("a bad schedule is refused with its cause") {
         {head + R"("steps":[[["mul",0,1]],[["iso",1,0]]],"cost":4})", "the steps cost 5"},
         {head + R"("steps":[[["mul",0,1]],[["iso",1,0]]],"placement":[[0]]})", "1 entries for 2 steps"},
         {head + R"("steps":[],"version":2})", "format version 2"},
-        {head + R"("steps":[)", "not JSON"},
+        {head + R"("steps":[)", "not valid JSON"},
+        {head + "\n\n'steps':[]}", "on its line 3"},
         {R"({"leaves":2000000000,"cores":1,"mul":1,"iso":1,"steps":[]})", "at most 4096"},
         {R"({"leaves":2,"mul":1,"iso":1,"steps":[]})", "\"cores\" is missing"},
         {"[[1]]", "must be a JSON object"},
     };
     for (const auto& [text, cause] : cases) CHECK_THAT(refusal(load(text)), mentions(cause));
+}
+
+TEST_CASE("no key of a schedule is dropped in silence") {
+    const std::string steps = R"("steps":[[["mul",0,1]],[["iso",1,0]]]})";
+    const std::string head = R"({"leaves":2,"cores":1,"mul":3,"iso":2,)";
+    CHECK(load(read_file(source_path("tests/library/strategy/schedule-v1.json"))).err.empty());
+    CHECK_THAT(refusal(load(head + R"("Cost":4,)" + steps)), mentions("the steps cost 5"));
+    CHECK_THAT(refusal(load(head + R"("push":1,)" + steps)), mentions("point"));
+    CHECK_THAT(refusal(load(head + R"("mul":4,)" + steps)), mentions("\"mul\" is given twice"));
+    CHECK_THAT(refusal(load(head + R"("degrees":[3,3],)" + steps)), mentions("call it \"chain\""));
+
+    const Outcome outcome =
+        load(head + R"("by":"me","chain":[{"count":2,"mul":3,"iso":1,"ell":3}],)" + steps);
+    CHECK(outcome.status == 0);
+    CHECK_THAT(outcome.err, mentions("these keys are ignored: 'by', 'chain.ell', 'iso'\n"));
 }
 
 TEST_CASE("a canonical strategy prints as a C array") {

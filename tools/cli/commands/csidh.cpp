@@ -2,6 +2,7 @@
 
 #include "tools/cli/support/command.hpp"
 #include "tools/cli/support/job_fields.hpp"
+#include "tools/cli/support/jobs.hpp"
 
 namespace isoforge::cli {
 namespace {
@@ -9,9 +10,8 @@ namespace {
 constexpr unsigned usual_bound = CsidhOptions{}.bound;
 
 Csidh::Secret read_exponents(const Job& job) {
-    const Json& list = job.at("exponents");
     Csidh::Secret secret;
-    for (const Json& value : list.is_array() ? list : Json::array({list})) {
+    for (const JsonValue& value : job.entries("exponents")) {
         const std::string name = fmt::format("exponents[{}]", secret.size());
         const Integer exponent = read_integer(value, name);
         if (abs(exponent) > ISOFORGE_CSIDH_MAX_EXPONENT) {
@@ -38,13 +38,16 @@ unsigned read_bound(const Job& job, const Csidh::Secret& secret) {
     return static_cast<unsigned>(bound.get_ui());
 }
 
-Csidh::Key read_key(const core::Field& field, const Json& a) {
+// An answer of `isogeny` may name its curve by both A and c.
+Csidh::Key read_key(const core::Field& field, const Job& job, bool is_required) {
+    if (job.has("c") && job.integer("c") != 1)
+        throw InputError("c: a public key is a Montgomery curve y^2 = x^3 + A x^2 + x, so c is 1");
     Csidh::Key key(field.encoded_size());
-    field.encode(key.data(), read_element(field, a, "A").data());
+    if (is_required || job.has("A")) field.encode(key.data(), read_element(field, job.at("A"), "A").data());
     return key;
 }
 
-Json write_key(const Csidh::Key& key) {
+JsonValue write_key(const Csidh::Key& key) {
     Integer a;
     mpz_import(a.get_mpz_t(), key.size(), -1, 1, 0, 0, key.data());
     return to_hex(a);
@@ -53,12 +56,19 @@ Json write_key(const Csidh::Key& key) {
 class CsidhCommand : public Command {
 public:
     void declare(Options& options) override {
-        jobs_.declare(options,
-                      {{"params", "the prime, as a preset or an expression (default: csidh-512)"},
-                       {"op", "act (the default), keygen or validate"},
-                       {"A", "the public key (default: 0, the starting curve)"},
-                       {"exponents", "the secret key: a list with one for each odd prime of p + 1"},
-                       {"bound", "the public bound on the exponents (default: 5, or their largest)"}});
+        // A public key by any other name may be the sender's own, or a peer's bytes.
+        const KeySpellings public_key{"A",
+                                      {},
+                                      {"pk", "key", "publickey", "pubkey", "public", "pub", "peer", "peerkey",
+                                       "peerpk", "curve", "coefficient"}};
+        jobs_.declare(options, {{{"params", {"p", "prime", "modulus", "param", "parameters", "preset"}},
+                                 "the prime, as a preset or an expression (default: csidh-512)"},
+                                {{"op", {"operation"}}, "act (the default), keygen or validate"},
+                                {public_key, "the public key (default: 0, the starting curve)"},
+                                {{"exponents", {"exponent", "secret", "sk", "secretkey", "privatekey"}},
+                                 "the secret key: a list with one for each odd prime of p + 1"},
+                                {{"bound", {"bounds", "maxexponent"}},
+                                 "the public bound on the exponents (default: 5, or their largest)"}});
         fields_.declare(options);
         options.choice("--variant", options_.variant,
                        {{"fast", ISOFORGE_CSIDH_FAST}, {"constant-time", ISOFORGE_CSIDH_CONSTANT_TIME}},
@@ -76,7 +86,7 @@ public:
     }
 
 private:
-    Json solve(const Job& job) {
+    JsonObject solve(const Job& job) {
         const std::string op = job.has("op") ? job.word("op") : "act";
         if (op != "act" && op != "keygen" && op != "validate") {
             throw InputError("op: {} is not one of act, keygen, validate", excerpt(op));
@@ -86,9 +96,10 @@ private:
         Csidh& csidh = prepare(field, read_bound(job, secret));
         if (op == "keygen") {
             secret = csidh.generate_secret();
-            return {{"exponents", secret}, {"result", write_key(csidh.public_key(secret))}};
+            return {{"exponents", JsonList(secret.begin(), secret.end())},
+                    {"result", write_key(csidh.public_key(secret))}};
         }
-        const Csidh::Key key = read_key(*field, op == "validate" || job.has("A") ? job.at("A") : Json("0"));
+        const Csidh::Key key = read_key(*field, job, op == "validate");
         if (op == "validate") {
             csidh.validate(key);
             return {{"result", write_key(key)}};
@@ -115,7 +126,6 @@ private:
     CsidhOptions options_{ISOFORGE_CSIDH_FAST};
     // What the last job used.
     std::shared_ptr<const core::Field> field_;
-
     std::optional<Csidh> csidh_;
 };
 

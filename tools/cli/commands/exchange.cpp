@@ -2,6 +2,7 @@
 
 #include "host/library/strategy/effort.hpp"
 #include "tools/cli/support/command.hpp"
+#include "tools/cli/support/exit_on_signal.hpp"
 #include "tools/cli/support/job_fields.hpp"
 #include "tools/cli/support/planner_option.hpp"
 
@@ -55,6 +56,7 @@ public:
     }
 
     int run(Format format) override {
+        const ExitOnSignal exit_on_signal;
         Sidh sidh = prepare();
         std::array<Side, 2> sides{{{"Alice", ISOFORGE_ALICE}, {"Bob", ISOFORGE_BOB}}};
         for (unsigned i = 0; i < runs_; ++i) exchange(sidh, sides);

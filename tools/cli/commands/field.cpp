@@ -11,37 +11,37 @@ using core::Field;
 using core::Limb;
 
 // Each operation starts from "a", which it may overwrite.
-using Operation = Json (*)(const Field& field, Limb* a, const Job& job);
+using Operation = JsonValue (*)(const Field& field, Limb* a, const Job& job);
 
 template <auto method>
-Json unary(const Field& field, Limb* a, const Job& /*job*/) {
+JsonValue unary(const Field& field, Limb* a, const Job& /*job*/) {
     (field.*method)(a, a);
     return write_element(field, a);
 }
 
 template <auto method>
-Json binary(const Field& field, Limb* a, const Job& job) {
+JsonValue binary(const Field& field, Limb* a, const Job& job) {
     (field.*method)(a, a, read_element(field, job.at("b"), "b").data());
     return write_element(field, a);
 }
 
-Json inverse(const Field& field, Limb* a, const Job& /*job*/) {
+JsonValue inverse(const Field& field, Limb* a, const Job& /*job*/) {
     if (field.invert(a, a) == 0) throw InputError("a: zero has no inverse");
     return write_element(field, a);
 }
 
-Json power_of(const Field& field, Limb* a, const Job& job) {
+JsonValue power_of(const Field& field, Limb* a, const Job& job) {
     const Integer exponent = job.integer("b");
     field.pow_vartime(a, a, limbs_of(exponent));
     return exponent < 0 ? inverse(field, a, job) : write_element(field, a);
 }
 
-Json square_root(const Field& field, Limb* a, const Job& /*job*/) {
+JsonValue square_root(const Field& field, Limb* a, const Job& /*job*/) {
     if (field.sqrt(a, a) == 0) throw InputError("a is not a square; the op is_square tells without an error");
     return write_element(field, a);
 }
 
-Json square_test(const Field& field, Limb* a, const Job& /*job*/) { return field.is_square(a) != 0; }
+JsonValue square_test(const Field& field, Limb* a, const Job& /*job*/) { return field.is_square(a) != 0; }
 
 constexpr std::pair<std::string_view, Operation> operations[] = {
     {"add", binary<&Field::add>},
@@ -73,11 +73,13 @@ Operation operation_named(const std::string& name) {
 class FieldCommand : public Command {
 public:
     void declare(Options& options) override {
-        jobs_.declare(options, {{"p", "the prime, as an expression or a preset"},
-                                {"ext", "1 for Fp (the default), 2 for Fp2"},
-                                {"op", operation_names()},
-                                {"a", "an element; in Fp2, REAL,IMAGINARY"},
-                                {"b", "the second element, or the exponent of pow"}});
+        JobKey extension = extension_key();
+        extension.spellings.understood.emplace_back("degree");  // as the library calls it
+        jobs_.declare(options, {prime_key(),
+                                extension,
+                                {{"op", {"operation"}}, operation_names()},
+                                {{"a"}, "an element; in Fp2, REAL,IMAGINARY or a + b*i"},
+                                {{"b"}, "the second element, or the exponent of pow"}});
         fields_.declare(options);
         declare_backend(options, backend_);
     }
@@ -89,7 +91,7 @@ public:
     }
 
 private:
-    Json solve(const Job& job) {
+    JsonObject solve(const Job& job) {
         const auto field = fields_.field_of(job);
         const Operation operation = operation_named(job.word("op"));
         std::vector<Limb> a = read_element(*field, job.at("a"), "a");

@@ -1,86 +1,65 @@
 #include <fmt/format.h>
 
-#include <isoforge/error.hpp>
-
 #include "host/library/chain/chain.hpp"
 #include "host/library/chain/factors.hpp"
+#include "host/toolkit/curves/point_order.hpp"
 #include "host/toolkit/research/methods.hpp"
-#include "host/toolkit/schedule_io/schedule_io.hpp"
 #include "tools/cli/support/command.hpp"
 #include "tools/cli/support/gpu_pusher.hpp"
-#include "tools/cli/support/job_fields.hpp"
+#include "tools/cli/support/job_curves.hpp"
+#include "tools/cli/support/jobs.hpp"
+#include "tools/cli/support/schedule_file.hpp"
 
 namespace isoforge::cli {
 namespace {
 
 using core::Field;
-using core::Limb;
-using Limbs = std::vector<Limb>;
 
 // Keeps the memory flat on a stream of ever new degrees.
 constexpr std::size_t max_cached_chains = 8;
 
-void append_point(Limbs& points, const Field& f, const Json& x, const std::string& name) {
-    points.resize(points.size() + core::point_limbs(f));
-    Limb* const point = &points[points.size() - core::point_limbs(f)];
-    if (x == "inf") return core::set_infinity(f, point);
-    core::set_point(f, point, read_element(f, x, name).data());
-}
-
-// A single x in Fp needs no list around it.
-Limbs read_pushed(const Field& f, const Job& job) {
-    Limbs points;
-    if (!job.has("push")) return points;
-    const Json& push = job.at("push");
-    for (const Json& x : push.is_array() ? push : Json::array({push})) {
-        append_point(points, f, x, fmt::format("push[{}]", points.size() / core::point_limbs(f)));
+Integer read_degree(const Job& job, const JobCurve& domain, const core::Limb* kernel) {
+    if (job.has("degree")) {
+        Integer degree = job.integer("degree");
+        if (degree < 1) throw InputError("degree: {} is not positive", excerpt(job.text("degree")));
+        return degree;
     }
-    return points;
-}
-
-Json write_points(const Field& f, const Limbs& points) {
-    Json list = Json::array();
-    Limbs x(f.limbs());
-    for (std::size_t at = 0; at < points.size(); at += core::point_limbs(f)) {
-        list.push_back(core::affine_x(f, x.data(), &points[at]) != 0 ? write_element(f, x.data()) : "inf");
+    try {
+        Integer order = point_order(*domain.field(), kernel, domain.curve());
+        job.warn(fmt::format("there is no degree, so it is the order of the kernel, {}", order.get_str()));
+        return order;
+    } catch (const InputError& error) {
+        throw InputError("the job has no \"degree\", and the kernel does not tell it: {}", error.what());
     }
-    return list;
 }
 
-Json write_answer(const core::Chain& chain, const Limbs& images) {
-    const Field& f = chain.field();
-    Limbs value(f.limbs());
-    Json answer;
-    chain.j_invariant(value.data());
-    answer["j"] = write_element(f, value.data());
-    core::coefficient(f, value.data(), chain.codomain());
-    answer["A"] = write_element(f, value.data());
-    if (chain.is_montgomery() == 0) answer["c"] = write_element(f, chain.linear_coefficient());
-    answer["images"] = write_points(f, images);
-    return answer;
-}
-
-std::vector<core::PrimePower> read_degree(const Field& f, const Job& job) {
-    const Integer degree = job.integer("degree");
-    const std::string text = excerpt(job.text("degree"));
-    if (degree < 2) throw InputError("degree: {} is less than 2", text);
+// The job's own text is at hand whenever this throws, since an order that was found is within the limits.
+std::vector<core::PrimePower> factor_degree(const Field& f, const Integer& degree, const Job& job) {
     if (bit_length(degree) > f.degree() * f.modulus_bits() + 1) {
-        throw InputError("degree: {} is past the limit for the order of a point over this field", text);
+        throw InputError("degree: {} is past the limit for the order of a point over this field",
+                         excerpt(job.text("degree")));
     }
     core::Factorisation found = core::factor_vartime(limbs_of(degree));
-    if (!found.is_complete) throw InputError("degree: {} has a prime factor past the limit of 2^26", text);
+    if (!found.is_complete)
+        throw InputError("degree: {} has a prime factor past the limit of 2^26", excerpt(job.text("degree")));
     return std::move(found.factors);
 }
 
 class IsogenyCommand : public Command {
 public:
     void declare(Options& options) override {
-        jobs_.declare(options, {{"p", "the prime, as an expression or a preset"},
-                                {"ext", "1 for Fp (the default), 2 for Fp2"},
-                                {"A", "the coefficient of y^2 = x^3 + A x^2 + x"},
-                                {"kernel", "the x of the kernel's generator"},
-                                {"degree", "the order of that point: any smooth number, factored or not"},
-                                {"push", "a list of the x to push; in Fp2, [[REAL,IMAGINARY],...]"}});
+        // In the literature, a and b are a Weierstrass model's, and (A : C) is a projective coefficient.
+        jobs_.declare(options,
+                      {prime_key(),
+                       extension_key(),
+                       {{"A", {"coefficient"}, {"a", "curve", "pk"}}, "the curve is y^2 = x^3 + A x^2 + c x"},
+                       {{"c", {"linearcoefficient"}, {"c", "a4", "coefficients"}},
+                        "its other coefficient (default: 1)"},
+                       {{"kernel", {"ker", "generator"}}, "the x of the kernel's generator"},
+                       {{"degree", {"deg", "order", "ell"}},
+                        "the order of that point: any smooth number, factored or not (default: found)"},
+                       {{"push", {"points", "point", "pushed", "pushes", "evaluate", "eval"}, {"x", "xs"}},
+                        "a list of the x to push; in Fp2, [[REAL,IMAGINARY],...]"}});
         fields_.declare(options);
         options.choice("--method", options_.method,
                        {{"auto", ISOFORGE_METHOD_AUTO},
@@ -88,12 +67,12 @@ public:
                         {"sqrt-velu", ISOFORGE_METHOD_SQRT_VELU}},
                        "auto takes the faster for each degree, and only the threads that pay");
         options.add(
-            "--strategy", "NAME|FILE",
-            "A method of `isoforge strategy`, which plans for all the threads, or a schedule that it saved "
+            "--planner,--strategy", "NAME|FILE",
+            "A planner of `isoforge strategy`, which plans for all the threads, or a schedule that it saved "
             "(default: quick, for as many threads as there are cores)",
             [this](const std::string& value) { read_strategy(value); }, Options::optional);
         options.number("--iterations", request_.effort.iterations, 1, UINT32_MAX,
-                       "The effort of that method, as in `isoforge strategy`");
+                       "The effort of that planner, as in `isoforge strategy`");
         options.threads(options_.threads);
         declare_backend(options, backend_);
     }
@@ -115,7 +94,7 @@ private:
             request_.method = static_cast<strategy::Method>(found - names.begin());
             options_.planner = [this](const strategy::Problem& problem) { return plan(problem); };
         } else if (std::filesystem::exists(value)) {
-            options_.plan = &saved_plan_.emplace(strategy::load_plan(value));
+            options_.plan = &saved_plan_.emplace(load_schedule(value));
         } else {
             throw InputError("{} is neither a file nor one of {}", excerpt(value), fmt::join(names, ", "));
         }
@@ -132,33 +111,37 @@ private:
         return result;
     }
 
-    core::Chain& chain_for(const std::shared_ptr<const Field>& field, const Job& job, std::size_t points) {
-        const std::tuple key(field.get(), job.text("degree"), points);
+    core::Chain& chain_for(const std::shared_ptr<const Field>& field, const Integer& degree,
+                           std::size_t points, const Job& job) {
+        const std::tuple key(field.get(), to_hex(degree), points);
         if (const auto found = chains_.find(key); found != chains_.end()) return *found->second.chain;
         if (chains_.size() == max_cached_chains) chains_.clear();
         options_.points = points;
-        auto chain = std::make_unique<core::Chain>(*field, read_degree(*field, job), options_);
+        auto chain = std::make_unique<core::Chain>(*field, factor_degree(*field, degree, job), options_);
         return *(chains_[key] = {field, std::move(chain)}).chain;
     }
 
-    Json solve(const Job& job) {
-        const auto field = fields_.field_of(job);
-        const Field& f = *field;
-        const Limbs a = read_element(f, job.at("A"), "A");
-        Limbs kernel;
-        append_point(kernel, f, job.at("kernel"), "kernel");
-        Limbs points = read_pushed(f, job);
+    JsonObject solve(const Job& job) {
+        const JobCurve domain(job, fields_);
+        const Field& f = *domain.field();
+        const JobCurve::Limbs kernel = domain.read_point(job, "kernel");
+        JobCurve::Limbs points = domain.read_points(job, "push");
+        const Integer degree = read_degree(job, domain, kernel.data());
+        const auto wrong_order = [&] {
+            return InputError("kernel: its order is not the degree, {}", excerpt(job.text("degree")));
+        };
+        if (degree == 1) {
+            if (core::is_infinity(f, kernel.data()) == 0) throw wrong_order();
+            return domain.write_unchanged(points);
+        }
+
         const bool is_for_gpu = gpu_->takes(points.size() / core::point_limbs(f));
         const std::size_t count = is_for_gpu ? 0 : points.size() / core::point_limbs(f);
-        Limbs curve(core::point_limbs(f));
-        if (core::set_curve(f, curve.data(), a.data()) == 0) throw Error(ISOFORGE_SINGULAR_CURVE);
-
-        core::Chain& chain = chain_for(field, job, count);
-        if (chain.walk(points.data(), points.data(), count, kernel.data(), curve.data()) == 0) {
-            throw InputError("kernel: its order is not the degree, {}", excerpt(job.text("degree")));
-        }
-        if (is_for_gpu) gpu_->push(field, chain, points);
-        return write_answer(chain, points);
+        core::Chain& chain = chain_for(domain.field(), degree, count, job);
+        if (chain.walk(points.data(), points.data(), count, kernel.data(), domain.curve()) == 0)
+            throw wrong_order();
+        if (is_for_gpu) gpu_->push(domain.field(), chain, points);
+        return domain.write_codomain(chain.codomain(), chain.linear_coefficient(), points, degree % 2 == 0);
     }
 
     JobRunner jobs_;

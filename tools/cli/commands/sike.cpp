@@ -3,8 +3,10 @@
 #include <charconv>
 #include <isoforge/sike.hpp>
 
+#include "host/toolkit/number/presets.hpp"
 #include "tools/cli/support/command.hpp"
 #include "tools/cli/support/job_fields.hpp"
+#include "tools/cli/support/jobs.hpp"
 #include "tools/cli/support/planner_option.hpp"
 
 namespace isoforge::cli {
@@ -35,26 +37,28 @@ Bytes read_random(const Job& job, std::size_t length) {
     return job.has("random") ? read_bytes(job, "random", length) : Bytes();
 }
 
-// "p434", "SIKEp434" and "sike-p434" all name one preset.
 std::string read_preset(const Job& job) {
-    const std::string name = job.word("params");
-    for (const std::string set : {"p434", "p503", "p610", "p751"}) {
-        if (name == set || name == "sike" + set || name == "sike-" + set) return "sike-" + set;
-    }
-    throw InputError("params: {} is not one of p434, p503, p610, p751", excerpt(name));
+    const Preset* const preset = find_preset(job.word("params"));
+    if (preset == nullptr || !preset->name.starts_with("sike-"))
+        throw InputError("params: {} is not one of p434, p503, p610, p751", excerpt(job.text("params")));
+    return std::string(preset->name);
 }
 
 class SikeCommand : public Command {
 public:
     void declare(Options& options) override {
-        jobs_.declare(options, {{"params", "p434, p503, p610 or p751"},
-                                {"op", "keygen, encaps or decaps"},
-                                {"random",
+        // The seed of a file of known answers is not the random bytes, but that of the generator behind them.
+        const KeySpellings random{
+            "random", {"randomness", "rand", "coins"}, {"seed", "m", "msg", "message", "s", "secret"}};
+        jobs_.declare(options, {{{"params", {"p", "prime", "param", "parameters", "preset", "set"}},
+                                 "p434, p503, p610 or p751"},
+                                {{"op", {"operation"}}, "keygen, encaps or decaps"},
+                                {random,
                                  "in hexadecimal: s and the scalar for keygen, the message for encaps "
                                  "(default: from the system)"},
-                                {"pk", "the public key, for encaps"},
-                                {"sk", "the secret key, for decaps"},
-                                {"ct", "the ciphertext, for decaps"}});
+                                {{"pk", {"publickey"}}, "the public key, for encaps"},
+                                {{"sk", {"secretkey", "privatekey"}}, "the secret key, for decaps"},
+                                {{"ct", {"ciphertext"}}, "the ciphertext, for decaps"}});
         fields_.declare(options);
         declare_planner(options, options_.planner);
         options.threads(options_.threads);
@@ -65,7 +69,7 @@ public:
     }
 
 private:
-    Json solve(const Job& job) {
+    JsonObject solve(const Job& job) {
         const std::string op = job.word("op");
         if (op != "keygen" && op != "encaps" && op != "decaps") {
             throw InputError("op: {} is not one of keygen, encaps, decaps", excerpt(op));

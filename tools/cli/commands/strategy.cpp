@@ -9,6 +9,7 @@
 #include "tools/cli/support/command.hpp"
 #include "tools/cli/support/output_file.hpp"
 #include "tools/cli/support/progress.hpp"
+#include "tools/cli/support/schedule_file.hpp"
 #include "tools/cli/support/signals.hpp"
 
 namespace isoforge::cli {
@@ -65,7 +66,7 @@ public:
         options.text("--save", "FILE", save_, "Save the schedule, as --json prints it");
         options.text("--svg", "FILE", svg_, "Draw the strategy and each core's timeline");
         options.flag("--c-array", c_array_,
-                     "Print only the C array of a canonical strategy (default method: pcs)");
+                     "Print only the C array of a canonical strategy (default planner: pcs)");
     }
 
     int run(Format format) override {
@@ -119,7 +120,7 @@ private:
         choices.reserve(method_names.size());
         for (const std::string_view name : method_names)
             choices.emplace_back(name, static_cast<Method>(choices.size()));
-        options.choice("--method", method_, choices, "The planner (default: best)");
+        options.choice("--planner,--method", method_, choices, "The planner (default: best)");
         options.positive("--seconds", "T", effort_.seconds, "Time for the search");
         options.number(
             "--iterations", effort_.iterations, 1, largest,
@@ -141,7 +142,7 @@ private:
             throw InputError(
                 "--load takes the problem and the schedule from its file; drop the other options");
         }
-        return load_plan(*load_);
+        return load_schedule(*load_);
     }
 
     Problem described() const {

@@ -10,7 +10,7 @@
 #include "tools/cli/search/report.hpp"
 #include "tools/cli/search/rows.hpp"
 #include "tools/cli/support/input_file.hpp"
-#include "tools/cli/support/jobs.hpp"
+#include "tools/cli/support/job.hpp"
 
 namespace isoforge::cli {
 namespace {

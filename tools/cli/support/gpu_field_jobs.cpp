@@ -25,7 +25,7 @@ struct Kind {
     auto operator<=>(const Kind&) const = default;
 };
 
-struct Request {
+struct Operands {
     Kind kind;
     Bytes a;
     Bytes b = {};
@@ -44,7 +44,7 @@ Bytes encode(const core::Field& field, const core::Limb* element) {
 }
 
 // Nothing, for a job that the host must answer.
-std::optional<Request> request_of(const Job& job, FieldCache& fields) try {
+std::optional<Operands> operands_of(const Job& job, FieldCache& fields) try {
     const FieldPointer field = fields.field_of(job);
     const auto operand = [&](const char* key) {
         return encode(*field, read_element(*field, job.at(key), key).data());
@@ -52,24 +52,23 @@ std::optional<Request> request_of(const Job& job, FieldCache& fields) try {
     const std::string name = job.word("op");
     const Bytes a = operand("a");
     const Bytes zero(a.size());
-    // Read before a request is begun: g++ 12 destroys a nested aggregate twice if a later initialiser throws.
+    // Read before the result is begun: g++ 12 destroys a nested aggregate twice if a later initialiser
+    // throws.
     const Bytes b = name == "add" || name == "sub" || name == "mul" ? operand("b") : Bytes{};
-    if (name == "add") return Request{{field, ISOFORGE_OPERATION_ADD}, a, b};
-    if (name == "sub") return Request{{field, ISOFORGE_OPERATION_SUB}, a, b};
-    if (name == "mul") return Request{{field, ISOFORGE_OPERATION_MUL}, a, b};
-    if (name == "neg") return Request{{field, ISOFORGE_OPERATION_SUB}, zero, a};
-    if (name == "sqr") return Request{{field, ISOFORGE_OPERATION_SQR}, a};
-    if (name == "inv" && a != zero) return Request{{field, ISOFORGE_OPERATION_INVERT}, a};
+    if (name == "add") return Operands{{field, ISOFORGE_OPERATION_ADD}, a, b};
+    if (name == "sub") return Operands{{field, ISOFORGE_OPERATION_SUB}, a, b};
+    if (name == "mul") return Operands{{field, ISOFORGE_OPERATION_MUL}, a, b};
+    if (name == "neg") return Operands{{field, ISOFORGE_OPERATION_SUB}, zero, a};
+    if (name == "sqr") return Operands{{field, ISOFORGE_OPERATION_SQR}, a};
+    if (name == "inv" && a != zero) return Operands{{field, ISOFORGE_OPERATION_INVERT}, a};
     if (name != "pow") return std::nullopt;
 
     const Integer exponent = job.integer("b");
     if (exponent < 0 && a == zero) return std::nullopt;
     Bytes magnitude((bit_length(exponent) + 7) / 8);
     core::limbs_to_bytes(magnitude, limbs_of(exponent).data());
-    return Request{{field, ISOFORGE_OPERATION_POW_VARTIME, magnitude, exponent < 0}, a};
-} catch (const std::invalid_argument&) {
-    return std::nullopt;
-} catch (const Error&) {
+    return Operands{{field, ISOFORGE_OPERATION_POW_VARTIME, magnitude, exponent < 0}, a};
+} catch (const std::exception&) {
     return std::nullopt;
 }
 
@@ -93,9 +92,12 @@ private:
     // One field at a time, since a batch holds pinned memory and the jobs may name any number of primes.
     void open_batches(const FieldPointer& field) {
         batches_.clear();
-        field_ = field;
+        field_.reset();
+        std::list<core::Batch> opened;
         for (const auto& device : devices_)
-            batches_.emplace_back(*field, device.get(), isoforge_batch_options{});
+            opened.emplace_back(*field, device.get(), isoforge_batch_options{});
+        batches_ = std::move(opened);
+        field_ = field;
     }
 
     std::vector<std::shared_ptr<core::Device>> devices_;
@@ -103,56 +105,69 @@ private:
     std::list<core::Batch> batches_;
 };
 
-// Null for each job that the host must answer.
-std::vector<Json> results_of(const std::vector<Job>& jobs, FieldCache& fields, Gpus& gpus) {
+// A job that has neither is for the host to answer.
+struct BatchResult {
+    JsonValue value;
+    std::exception_ptr failure;
+};
+
+void compute_group(std::vector<BatchResult>& results, const Kind& kind, Group& group, Gpus& gpus) try {
+    gpus.compute(kind, group);
+    const core::Field& field = *kind.field;
+    std::vector<core::Limb> element(field.limbs());
+    for (std::size_t i = 0; i < group.jobs.size(); ++i) {
+        if (field.decode(element.data(), &group.a[i * field.encoded_size()]) == 0) {
+            throw std::runtime_error("a GPU gave a result that is not below p");
+        }
+        results[group.jobs[i]].value = write_element(field, element.data());
+    }
+} catch (const std::exception&) {
+    for (const std::size_t job : group.jobs) results[job].failure = std::current_exception();
+}
+
+std::vector<BatchResult> results_of(const std::vector<Job>& jobs, FieldCache& fields, Gpus& gpus) {
     std::map<Kind, Group> groups;
     for (std::size_t i = 0; i < jobs.size(); ++i) {
-        const std::optional<Request> request = request_of(jobs[i], fields);
-        if (!request) continue;
-        Group& group = groups[request->kind];
+        const std::optional<Operands> operands = operands_of(jobs[i], fields);
+        if (!operands) continue;
+        Group& group = groups[operands->kind];
         group.jobs.push_back(i);
-        group.a.insert(group.a.end(), request->a.begin(), request->a.end());
-        group.b.insert(group.b.end(), request->b.begin(), request->b.end());
+        group.a.insert(group.a.end(), operands->a.begin(), operands->a.end());
+        group.b.insert(group.b.end(), operands->b.begin(), operands->b.end());
     }
-
-    std::vector<Json> results(jobs.size());
-    for (auto& [kind, group] : groups) {
-        gpus.compute(kind, group);
-        const core::Field& field = *kind.field;
-        std::vector<core::Limb> element(field.limbs());
-        for (std::size_t i = 0; i < group.jobs.size(); ++i) {
-            if (field.decode(element.data(), &group.a[i * field.encoded_size()]) == 0) {
-                throw std::runtime_error("a GPU gave a result that is not below p");
-            }
-            results[group.jobs[i]] = write_element(field, element.data());
-        }
-    }
+    std::vector<BatchResult> results(jobs.size());
+    for (auto& [kind, group] : groups) compute_group(results, kind, group, gpus);
     return results;
 }
 
 }  // namespace
 
 int run_field_jobs_on_gpus(JobRunner& jobs, FieldCache& fields, const std::vector<gpu::DeviceInfo>& gpus,
-                           const std::function<Json(const Job&)>& on_host) {
+                           const JobRunner::Solver& on_host) {
     for (const gpu::DeviceInfo& gpu : gpus) fmt::print(stderr, "isoforge: computing on {}\n", gpu.name);
     Gpus open(gpus);
     std::vector<Job> waiting;
-    for (bool more = true; more;) {
-        std::optional<Job> job = jobs.next();
-        more = job.has_value();
-        if (more) waiting.push_back(std::move(*job));
-        // A program that sends one job and waits for its answer must get it.
-        if (more && waiting.size() < max_waiting_jobs && jobs.has_input_ready()) continue;
-
-        const std::vector<Json> results = results_of(waiting, fields, open);
-        for (std::size_t i = 0; i < waiting.size(); ++i) {
-            jobs.answer(waiting[i], [&](const Job& own) {
-                if (results[i].is_null()) return on_host(own);
-                return Json{{"result", results[i]}};
+    const auto answer_waiting = [&] {
+        const std::vector<Job> batch = std::exchange(waiting, {});
+        const std::vector<BatchResult> results = results_of(batch, fields, open);
+        for (std::size_t i = 0; i < batch.size(); ++i) {
+            jobs.answer(batch[i], [&](const Job& job) {
+                if (results[i].failure) std::rethrow_exception(results[i].failure);
+                return results[i].value.is_null() ? on_host(job) : JsonObject{{"result", results[i].value}};
             });
         }
-        waiting.clear();
+    };
+    try {
+        while (std::optional<Job> job = jobs.next()) {
+            waiting.push_back(std::move(*job));
+            // A program that sends one job and waits for its answer must get it.
+            if (waiting.size() == max_waiting_jobs || !jobs.has_input_ready()) answer_waiting();
+        }
+    } catch (const InputError&) {
+        answer_waiting();
+        throw;
     }
+    answer_waiting();
     return jobs.status();
 }
 

@@ -3,6 +3,7 @@
 #include <isoforge/error.hpp>
 
 #include "host/library/field/make_field.hpp"
+#include "host/toolkit/number/compound.hpp"
 #include "host/toolkit/number/presets.hpp"
 #include "host/toolkit/pmns/bases.hpp"
 
@@ -11,6 +12,33 @@ namespace {
 
 // Keeps the memory flat on a stream of ever new primes.
 constexpr std::size_t max_cached_fields = 64;
+
+// The real and the imaginary part, of either sign.
+Gaussian read_parts(const core::Field& field, const JsonValue& value) {
+    const auto in_fp2 = [&](const Gaussian& parts) {
+        if (field.degree() == 1)
+            throw InputError("an element of Fp is one number; for Fp2, set \"ext\" to 2");
+        return parts;
+    };
+    const auto text_of = [](const JsonValue& part) -> const std::string& {
+        if (part.text() == nullptr) throw InputError("expected a number, not a JSON {}", part.type_name());
+        return *part.text();
+    };
+    if (const JsonList* parts = value.list()) {
+        if (field.degree() == 1) return in_fp2({});
+        if (parts->size() != 2)
+            throw InputError("an element of Fp2 has a real and an imaginary part, not {} parts",
+                             parts->size());
+        return {parse_integer(text_of(parts->front())), parse_integer(text_of(parts->back()))};
+    }
+    const std::string& text = text_of(value);
+    if (text.starts_with('(') || text.starts_with('[')) {  // as Python prints a pair
+        if (const auto parts = split_list(text))
+            return read_parts(field, JsonList(parts->begin(), parts->end()));
+    }
+    const std::optional<Gaussian> parts = parse_gaussian(text);
+    return parts ? in_fp2(*parts) : Gaussian{parse_integer(text), 0};
+}
 
 }  // namespace
 
@@ -52,37 +80,44 @@ std::shared_ptr<const core::Field> FieldCache::field_of(const std::string& prime
     }
 }
 
-std::vector<core::Limb> read_element(const core::Field& field, const Json& value, const std::string& name) {
-    if (value.is_array() && field.degree() == 1) {
-        throw InputError("{}: an element of Fp is one number; for Fp2, set \"ext\" to 2", name);
-    }
-    if (value.is_array() && value.size() != 2) {
-        throw InputError("{}: an element of Fp2 has a real and an imaginary part, not {} parts", name,
-                         value.size());
-    }
+JobKey prime_key() {
+    return {{"p", {"prime", "modulus", "params", "characteristic"}},
+            "the prime, as an expression or a preset"};
+}
+
+JobKey extension_key() {
+    return {{"ext", {"extension", "extensiondegree", "extdegree", "fielddegree"}},
+            "1 for Fp (the default), 2 for Fp2"};
+}
+
+std::vector<core::Limb> read_element(const core::Field& field, const JsonValue& value,
+                                     const std::string& name) try {
+    const Gaussian parts = read_parts(field, value);
     const Integer p = integer_of(field.modulus());
     std::vector<core::Limb> residues(field.residue_limbs());
-    core::Limb* residue = residues.data();
-    for (const Json& part : value.is_array() ? value : Json::array({value})) {
-        const Integer n = read_integer(part, name);
+    for (std::size_t i = 0; i < field.degree(); ++i) {
+        const Integer& n = i == 0 ? parts.real : parts.imaginary;
         if (n < 0 || n >= p) {
-            throw InputError("{}: {} is {}; reduce it modulo p", name, excerpt(part.get<std::string>()),
+            const std::string* typed = value.list() != nullptr ? (*value.list())[i].text() : value.text();
+            throw InputError("{} is {}; reduce it modulo p",
+                             excerpt(parts.imaginary == 0 ? *typed : n.get_str()),
                              n < 0 ? "negative" : "not below p");
         }
-        std::ranges::copy(limbs_of(n), residue);
-        residue += field.modulus().size();
+        std::ranges::copy(limbs_of(n), &residues[i * field.modulus().size()]);
     }
     std::vector<core::Limb> element(field.limbs());
     field.from_residues(element.data(), residues.data());
     return element;
+} catch (const InputError& error) {
+    throw InputError("{}: {}", name, error.what());
 }
 
-Json write_element(const core::Field& field, const core::Limb* element) {
+JsonValue write_element(const core::Field& field, const core::Limb* element) {
     std::vector<core::Limb> residues(field.residue_limbs());
     field.to_residues(residues.data(), element);
     const std::size_t n = field.modulus().size();
     const auto part = [&](std::size_t index) { return to_hex(integer_of({&residues[index * n], n})); };
-    return field.degree() == 1 ? Json(part(0)) : Json::array({part(0), part(1)});
+    return field.degree() == 1 ? JsonValue(part(0)) : JsonList{part(0), part(1)};
 }
 
 }  // namespace isoforge::cli

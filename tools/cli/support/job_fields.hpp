@@ -5,7 +5,8 @@
 #include <memory>
 
 #include "host/library/field/field.hpp"
-#include "tools/cli/support/jobs.hpp"
+#include "tools/cli/support/job.hpp"
+#include "tools/cli/support/options.hpp"
 
 namespace isoforge::cli {
 
@@ -29,10 +30,15 @@ private:
     std::map<std::pair<std::string, unsigned>, std::shared_ptr<const core::Field>> fields_;
 };
 
-// A number below p, or in Fp2 also a pair of them. `name` stands for the value in a message.
-std::vector<core::Limb> read_element(const core::Field& field, const Json& value, const std::string& name);
+// The keys that field_of() reads.
+JobKey prime_key();
+JobKey extension_key();
+
+// A number below p. In Fp2 also a pair of them, or a + b*i. `name` stands for the value in a message.
+std::vector<core::Limb> read_element(const core::Field& field, const JsonValue& value,
+                                     const std::string& name);
 
 // "0x…" in Fp, and a pair of those in Fp2.
-Json write_element(const core::Field& field, const core::Limb* element);
+JsonValue write_element(const core::Field& field, const core::Limb* element);
 
 }  // namespace isoforge::cli

@@ -6,9 +6,9 @@
 
 namespace isoforge::cli {
 
-// --strategy, for the protocols, which have the library's planners only.
+// --planner, for the protocols, which have the library's planners only.
 inline void declare_planner(Options& options, isoforge_planner& planner) {
-    options.choice("--strategy", planner,
+    options.choice("--planner,--strategy", planner,
                    {{"quick", ISOFORGE_PLANNER_QUICK},
                     {"optimal", ISOFORGE_PLANNER_OPTIMAL},
                     {"pcp", ISOFORGE_PLANNER_PCP},

@@ -1,24 +1,22 @@
 #include "tools/cli/support/table.hpp"
 
 #include <fmt/format.h>
-#include <nlohmann/json.hpp>
 
 #include <algorithm>
 #include <cmath>
 
+#include "host/toolkit/json/value.hpp"
 #include "tools/cli/support/output_file.hpp"
 
 namespace isoforge::cli {
 namespace {
 
-using Json = nlohmann::ordered_json;
-
 std::string record_path;
 std::string recorded_lines;
 
-Json to_json(const Cell& cell) {
+JsonValue to_json(const Cell& cell) {
     return std::visit(
-        []<class Value>(const Value& value) -> Json {
+        []<class Value>(const Value& value) -> JsonValue {
             if constexpr (std::is_same_v<Value, std::monostate>) {
                 return nullptr;
             } else {
@@ -102,12 +100,12 @@ void Table::print_text() const {
 std::string Table::json_lines() const {
     std::string lines;
     for (const auto& row : rows_) {
-        Json object;
-        if (!title_.empty()) object["table"] = title_;
+        JsonObject object;
+        if (!title_.empty()) object.emplace_back("table", title_);
         for (std::size_t column = 0; column < columns_.size(); ++column) {
-            object[columns_[column].key] = to_json(row[column]);
+            object.emplace_back(columns_[column].key, to_json(row[column]));
         }
-        lines += object.dump() + '\n';
+        lines += JsonValue(object).dump() + '\n';
     }
     return lines;
 }

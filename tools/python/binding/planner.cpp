@@ -44,8 +44,13 @@ AssessedPlan plan(const Problem& problem, std::size_t method, bool keep_order, s
     });
 }
 
-AssessedPlan read_plan(const std::string& text) {
-    return watched([text](StopFlag& /*stop*/) { return AssessedPlan({from_json(text), 0}); });
+// The plan, and a warning that may be empty.
+std::tuple<AssessedPlan, std::string> read_plan(const std::string& text) {
+    return watched([text](StopFlag& /*stop*/) {
+        std::string warning;
+        AssessedPlan read({from_json(text, warning), 0});
+        return std::tuple(std::move(read), warning);
+    });
 }
 
 template <class Write>

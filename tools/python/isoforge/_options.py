@@ -4,7 +4,7 @@ import math
 import operator
 import secrets
 from collections.abc import Sequence
-from typing import Literal, SupportsFloat, SupportsIndex, TypeAlias, get_args
+from typing import Literal, SupportsFloat, SupportsIndex, TypeAlias, TypeVar, get_args
 
 from . import _core
 from ._numbers import brief
@@ -12,6 +12,7 @@ from ._numbers import brief
 Backend: TypeAlias = Literal["auto", "cpu", "cuda"]
 # One value, a pair with both ends included, or a range.
 Interval: TypeAlias = SupportsIndex | tuple[SupportsIndex, SupportsIndex] | range
+Choice = TypeVar("Choice")
 
 MOST_32 = 2**32 - 1
 MOST_64 = 2**64 - 1
@@ -47,6 +48,15 @@ def position(name: str, value: object, choices: Sequence[object]) -> int:
     if value not in choices:
         raise ValueError(f"{name} must be one of {', '.join(map(repr, choices))}, not {value!r:.60}")
     return choices.index(value)
+
+
+def planner_of(planner: Choice, default: str, older_name: str, older: Choice | None) -> tuple[str, Choice]:
+    """The keyword that chose the planner, and its value."""
+    if older is None:
+        return "planner", planner
+    if planner != default:
+        raise TypeError(f"give planner or {older_name}, not both")
+    return older_name, older
 
 
 def backend_name(backend: Backend) -> str:

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import warnings
 from collections.abc import Iterable
 from typing import Literal, SupportsFloat, SupportsIndex, TypeAlias
 
 from . import _core
 from ._numbers import encodable
-from ._options import MOST_32, MOST_64, bounded, duration, position, real, thread_count
+from ._options import MOST_32, MOST_64, bounded, duration, planner_of, position, real, thread_count
 
 Method: TypeAlias = Literal["optimal", "pcp", "ccp", "pcs", "ilp", "ga", "rl", "quick", "best"]
 Run: TypeAlias = tuple[SupportsIndex, SupportsIndex, SupportsFloat, SupportsFloat]
@@ -21,8 +22,11 @@ class Plan:
 
     @staticmethod
     def from_json(text: str) -> Plan:
-        """Validates the schedule and its stated cost."""
-        return Plan(_core.read_plan(encodable(text)))
+        """Validates the schedule and its stated cost, and warns of keys that have no effect."""
+        native, warning = _core.read_plan(encodable(text))
+        if warning:
+            warnings.warn(warning, stacklevel=2)
+        return Plan(native)
 
     @property
     def cost(self) -> float:
@@ -75,7 +79,7 @@ def plan(
     sync: SupportsFloat = 0,
     ladder: SupportsFloat = 0,
     lanes: Iterable[SupportsFloat] = (1,),
-    method: Method = "best",
+    planner: Method = "best",
     seconds: SupportsFloat | None = None,
     iterations: SupportsIndex | None = None,
     seed: SupportsIndex = 1,
@@ -83,11 +87,13 @@ def plan(
     encoding: Literal["binary", "ternary"] = "binary",
     population: SupportsIndex | None = None,
     update: Literal["offline", "online"] = "offline",
+    method: Method | None = None,
 ) -> Plan:
     """Plans a chain of `leaves` isogenies whose multiplications cost `mul` and whose evaluations cost `iso`.
 
     For several degrees give `chain` instead, as runs of (degree, count, mul, iso). The other arguments are
     the options of `isoforge strategy`. `seed` and `iterations` fix the result, on any number of threads.
+    `method` is an older name for `planner`.
     """
     if chain is None and leaves is not None and mul is not None and iso is not None:
         runs = [(0, _size("leaves", leaves, 1), real("mul", mul), real("iso", iso))]
@@ -112,7 +118,7 @@ def plan(
     return Plan(
         _core.plan(
             problem,
-            position("method", method, _core.METHODS),
+            position(*planner_of(planner, "best", "method", method), _core.METHODS),
             bool(keep_order),
             bounded("seed", seed, 0, MOST_64),
             0 if iterations is None else bounded("iterations", iterations, 1, MOST_64),

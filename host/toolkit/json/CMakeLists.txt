@@ -1,0 +1,3 @@
+add_library(isoforge_json STATIC record.cpp value.cpp)
+target_link_libraries(isoforge_json PUBLIC isoforge_number PRIVATE isoforge_options nlohmann_json::nlohmann_json)
+target_link_libraries(isoforge_internals INTERFACE isoforge_json)

@@ -4,11 +4,15 @@ import json
 
 from support import run
 
-# A point is given by x, so it goes on whichever twist By^2 = x^3 + Ax^2 + x holds it, scaled by B.
+# A point is given by x, so it goes on whichever twist By^2 = x^3 + Ax^2 + cx holds it, scaled by B.
 # Two models of a curve differ by x -> ux + r. `invariant` does not change under that, nor under twisting.
 PRELUDE = """
 parts(a) = if (type(a) == "t_FFELT", [lift(polcoef(a.pol, k)) | k <- [0, 1]], [lift(a), 0]);
-twist(A, x) = my(B = x^3 + A*x^2 + x, y = B^2); if (!B, B = 1); [ellinit([0, A*B, 0, B^2, 0]), [B*x, y], B];
+twist(Ac, x) = {
+    my([A, c] = Ac, B = x^3 + A*x^2 + c*x, y = B^2);
+    if (!B, B = 1);
+    [ellinit([0, A*B, 0, c*B^2, 0]), [B*x, y], B]
+};
 order(A, x) = my([E, P] = twist(A, x)); ellorder(E, P);
 invariant(E, x) = my(X = x + E.b2/12); parts(if (!E.c6, X^2/E.c4, !E.c4, X^3/E.c6, X*E.c4/E.c6));
 
@@ -47,16 +51,16 @@ def evaluate(field, expressions):
 
 
 def order(curve, x):
-    return f"order({written(curve.field, curve.A)}, {written(curve.field, x)})"
+    return f"order({written(curve.field, list(curve.coefficients))}, {written(curve.field, x)})"
 
 
 def multiple(curve, k, x):
-    return f"multiple({written(curve.field, curve.A)}, {k}, {written(curve.field, x)})"
+    return f"multiple({written(curve.field, list(curve.coefficients))}, {k}, {written(curve.field, x)})"
 
 
 def isogeny(curve, kernel, degree, points):
     """The j-invariant of the codomain, and an invariant of each image."""
-    a, x, xs = (written(curve.field, value) for value in (curve.A, kernel, points))
+    a, x, xs = (written(curve.field, value) for value in (list(curve.coefficients), kernel, points))
     return f"walk({a}, {x}, {degree}, {xs})"
 
 

@@ -75,19 +75,20 @@ CALLS = [
     (lambda v: operator.sub(VECTOR, v), [VECTOR], {}),
     (lambda v: operator.mul(VECTOR, v), [VECTOR], {}),
     (lambda e: operator.pow(VECTOR, e), [2], {}),
-    (Curve, [FIELD, 0], {}),
+    (Curve, [FIELD, 0, 4], {}),
     (Curve.through, [FIELD, BASIS], {}),
     (CURVE.__contains__, [1], {}),
     (CURVE.y, [1], {}),
     (CURVE.multiply, [2, 3], {}),
     (CURVE.difference, list(BASIS[:2]), {}),
     (CURVE.combine, [1, 2, BASIS], {}),
+    (CURVE.order, [1], {}),
     (CURVE.has_order, [1, 4], {}),
     (CURVE.random_point, [], {"twist": False, "seed": 1}),
     (CURVE.torsion_basis, [15], {"cofactor": 28, "twist": False, "seed": 1}),
     (CURVE.map_to, [CURVE, [1]], {}),
     (CURVE.isogeny, [BASIS[0], 15], {"push": [1]}),
-    (Chain, [FIELD, 15], {"threads": 1, "points": 1, "method": "auto", "strategy": "auto"}),
+    (Chain, [FIELD, 15], {"threads": 1, "points": 1, "method": "auto", "planner": "auto"}),
     (CHAIN.isogeny, [CURVE, BASIS[0]], {}),
     (CHAIN.isogeny(CURVE, BASIS[0]).push, [[1]], {}),
     (
@@ -117,6 +118,7 @@ CALLS = [
 ]
 
 
+@pytest.mark.filterwarnings("ignore:the tuple")
 @pytest.mark.parametrize(("function", "positional", "named"), CALLS, ids=[call[0].__name__ for call in CALLS])
 def test_a_surprise_gives_a_result_or_an_ordinary_exception(function, positional, named):
     function(*positional, **named)

@@ -1,4 +1,5 @@
 import itertools
+import json
 import pickle
 import random
 
@@ -6,7 +7,7 @@ import gmpy2
 import isoforge
 import pytest
 from isoforge import Fp, Fp2
-from support import Index, product, random_element
+from support import Index, command_line, product, random_element
 
 # One limb, no spare bit, and the ends of a block of Python's digits, which has 960 bits.
 PRIMES = [3, 419, 2**61 - 1, 2**64 - 189, 2**127 - 1, 2**256 - 189, "sike-p434", "sike-p751", "csidh-1792"]
@@ -89,6 +90,24 @@ def test_a_field_survives_repr_and_pickle(field):
     assert b"isoforge._" not in pickle.dumps(field)
 
 
+@pytest.mark.parametrize("field", [Fp(419), Fp("csidh-512"), Fp2(431), Fp2("sike-p434")], ids=repr)
+def test_every_element_that_is_printed_is_read_back(field):
+    rng = random.Random(4)
+    elements = [field(0), field(-1), *(random_element(field, rng) for _ in range(20))]
+
+    def through_the_command(values):
+        jobs = ({"p": field.p, "ext": field.degree, "op": "add", "a": a, "b": 0} for a in values)
+        return [line["result"] for line in command_line("field", input="\n".join(map(json.dumps, jobs)))]
+
+    printed = through_the_command(elements)
+    spellings = [printed, [*map(repr, elements)]]
+    if field.degree == 2:
+        spellings.append([f"{imaginary}*i + {real}" for real, imaginary in elements])
+    for written in spellings:
+        assert [*map(field, written)] == elements
+        assert through_the_command(written) == printed
+
+
 @pytest.mark.parametrize(
     ("call", "error", "message"),
     [
@@ -107,6 +126,7 @@ def test_a_field_survives_repr_and_pickle(field):
         (lambda: Fp(419).mul(1.5, 2), TypeError, "float"),
         (lambda: Fp(419).mul((1, 2), 2), TypeError, "tuple"),
         (lambda: Fp2(419).sqr((1, 2, 3)), ValueError, "two parts"),
+        (lambda: Fp(419)("1 + 2*i"), ValueError, "Fp2"),
         (lambda: Fp2(419).sqr(1j), TypeError, "pair"),
     ],
 )

@@ -1,3 +1,4 @@
+import json
 import math
 import pickle
 import random
@@ -7,7 +8,7 @@ import isoforge
 import pari
 import pytest
 from isoforge import Chain, Curve, Fp, Fp2
-from support import Index, json_lines, random_element
+from support import Index, command_line, json_lines, random_element
 
 P434 = Fp2("sike-p434")
 
@@ -114,7 +115,7 @@ def test_options_do_not_change_the_result():
     expected = curve.isogeny(kernel, degree, push=points)
     for chain in [
         Chain(field, degree, threads=2, points=3),
-        Chain(field, degree, threads=3, strategy="pcs"),
+        Chain(field, degree, threads=3, planner="pcs"),
         Chain(
             field,
             degree,
@@ -140,11 +141,125 @@ def test_isogenies_outlast_later_ones_on_any_thread():
         )
 
 
-def test_a_codomain_may_have_no_montgomery_model():
+def test_a_walk_goes_on_from_a_codomain_that_has_no_montgomery_model():
     phi = Curve(Fp(419), 0).isogeny(0, 2)
-    assert phi.j_invariant() == 1728 % 419
+    assert phi.j_invariant() == phi.codomain.j_invariant() == 1728 % 419
     with pytest.raises(ValueError, match="no Montgomery model"):
-        _ = phi.codomain
+        _ = phi.codomain.A
+    assert Curve(Fp(419), 269, 174).isogeny(0, 2).j_invariant() == 0x162
+
+
+def printed(x):
+    """As the command line writes it."""
+    return "inf" if x is None else hex(x) if isinstance(x, int) else [*map(printed, x)]
+
+
+def as_answer(phi):
+    a, c = phi.coefficients
+    answer = {"j": phi.j_invariant(), "A": a, "c": c, "images": phi.images}
+    return {key: printed(value) for key, value in answer.items() if key != "c" or c != phi.domain.field(1)}
+
+
+def random_cubic(field, rng):
+    while True:
+        try:
+            return Curve(field, random_element(field, rng), random_element(field, rng))
+        except ValueError:
+            pass
+
+
+@pytest.mark.parametrize("field", [Fp(419), Fp(431), Fp(101), Fp2(23)], ids=repr)
+def test_every_curve_and_image_that_is_printed_is_read_back(field):
+    """Random walks, in which each step starts from what the command line printed for the last."""
+    rng = random.Random(2)
+    curves = [Curve(field, 6), *(random_cubic(field, rng) for _ in range(24))]
+    states = [
+        {"A": printed(a), "c": printed(c), "images": ["inf", "0", *map(str, rng.sample(range(field.p), 3))]}
+        for a, c in (curve.coefficients for curve in curves)
+    ]
+    cases = []
+    for _ in range(4):
+        jobs, expected = [], []
+        for state in states:
+            curve = Curve(field, state["A"], state.get("c", 1))
+            assert curve == eval(repr(curve)) == pickle.loads(pickle.dumps(curve))
+            assert state.get("j") in (None, printed(curve.j_invariant()))
+            points = curve.isogeny(None, 1, push=state["images"]).images
+            assert state.get("j") is None or printed(points) == state["images"]
+            x = curve.random_point(twist=rng.random() < 0.5, seed=rng.getrandbits(32))
+            kernel = rng.choice([field(0), x, curve.multiply(2, x), curve.multiply(4, x)]) or field(0)
+            phi = curve.isogeny(kernel, push=state["images"])
+            cases.append((phi, kernel, list(points)))
+            expected.append(as_answer(phi))
+            jobs.append(
+                {**state, "p": field.p, "ext": field.degree, "kernel": kernel, "push": state["images"]}
+            )
+        states = command_line("isogeny", "--threads", 1, input="\n".join(map(json.dumps, jobs)))
+        assert states == expected
+    assert pari.evaluate(field, [pari.order(phi.domain, x) for phi, x, _ in cases]) == [
+        phi.degree for phi, _, _ in cases
+    ]
+    check_against_pari(cases)
+    if field.degree == 1 and field.p % 4 == 3:
+        kinds = {
+            (phi.degree % 2, phi.domain.coefficients[1] == 1, phi.coefficients[1] == 1) for phi, _, _ in cases
+        }
+        assert {(0, True, False), (0, False, True), (0, False, False), (1, False, False)} <= kinds
+
+
+@pytest.mark.parametrize("field", [Fp(419), Fp2(23)], ids=repr)
+def test_points_of_any_cubic_agree_with_pari(field):
+    rng = random.Random(3)
+    cases = []
+    for curve in (random_cubic(field, rng) for _ in range(12)):
+        p, q = curve.random_point(seed=1), curve.random_point(twist=True, seed=1)
+        assert p in curve and q not in curve and curve.has_order(q, curve.order(q))
+        assert curve.map_to(curve, [p, None]) == [p, None]
+        cases += [(curve, rng.randrange(1000), x) for x in (p, q)]
+    expected = pari.evaluate(field, [pari.multiple(*case) for case in cases])
+    assert [parts(curve.multiply(k, x)) for curve, k, x in cases] == expected
+
+
+def test_a_basis_of_another_model_lies_on_its_curve():
+    field = Fp2(431)
+    for scale in [(3, 0), *(x for x in ((k, 1) for k in range(1, 6)) if not field.is_square(x))]:
+        curve = Curve(field, field.mul(6, scale), field.sqr(scale))
+        basis = curve.torsion_basis(27, twist=not field.is_square(scale), cofactor=16)
+        assert all(curve.has_order(x, 27) and (x in curve) == field.is_square(scale) for x in basis)
+        assert curve.combine(1, -1, basis) == basis[2]
+
+
+@pytest.mark.parametrize("curve", [Curve(Fp2(431), 0), Curve(Fp(431), 6), Curve(Fp(419), 269, 174)], ids=repr)
+def test_a_basis_of_order_2(curve):
+    p, q, difference = basis = curve.torsion_basis(2)
+    assert len(set(basis)) == 3 and all(curve.has_order(x, 2) for x in basis)
+    pairs = [(1, 1), (0, 0), (3, 2), (-2, -1)]
+    assert [curve.combine(a, b, basis) for a, b in pairs] == [difference, None, p, q]
+
+
+@pytest.mark.parametrize("order", [2, 3, 4, 587])
+def test_a_cyclic_group_has_no_basis(order):
+    with pytest.raises(ValueError, match="cyclic"):
+        Curve(Fp("csidh-512"), 0).torsion_basis(order)
+
+
+def test_the_degree_is_the_order_of_the_kernel():
+    assert Curve(Fp(419), 0).isogeny(215).degree == 14
+    curve = Curve(P434, 6)
+    assert curve.isogeny(curve.torsion_basis("2^5*3^100")[0]).degree == 2**5 * 3**100
+    assert curve.order(curve.multiply((P434.p - 1) // 2, curve.random_point(twist=True, seed=1))) in (1, 2)
+    assert Curve(Fp("2^255-19"), 486662).order(1) == 4
+    identity = curve.isogeny(None, push=[5, None])
+    assert (identity.degree, identity.codomain, identity.images) == (1, curve, ((5, 0), None))
+
+
+def test_one_point_in_the_place_of_a_list():
+    phi = Curve(Fp2(431), 0).isogeny((170, 0), 3)
+    with pytest.warns(UserWarning, match=r"\[\(a, b\)\]"):
+        assert phi.push((211, 148)) == [phi(211), phi(148)]
+    assert phi((211, 148)) == phi("148*i + 211") == (0x8, 0x56)
+    with pytest.raises(TypeError, match="list of points"):
+        phi.push("211")
 
 
 @pytest.mark.parametrize(
@@ -152,7 +267,10 @@ def test_a_codomain_may_have_no_montgomery_model():
     [
         (lambda e: Curve(e.field, -2), "singular"),
         (lambda e: e.isogeny(None, 3), "order of the kernel"),
-        (lambda e: e.isogeny(0, 1), "above 1"),
+        (lambda e: e.isogeny(0, 1), "order of the kernel"),
+        (lambda e: Curve(e.field, 4, 4), "singular"),
+        (lambda e: Curve(Fp(13), 0, 2), "no Montgomery model"),
+        (lambda e: Curve(Fp("2^255-19"), 486662).isogeny(9), "divides neither"),
         (lambda e: e.isogeny(0, "2^9000"), "4096 steps"),
         (lambda e: e.isogeny(0, 2**31 - 1), "limit of 2\\^26"),
         (lambda e: e.y(e.random_point(twist=True)), "twist"),

@@ -19,8 +19,8 @@ nanobind_add_module(isoforge_python NB_SUPPRESS_WARNINGS ${sources})
 set_source_files_properties(binding/field.cpp binding/integers.cpp PROPERTIES COMPILE_OPTIONS -O2) # not -Os
 set_source_files_properties(binding/module.cpp PROPERTIES COMPILE_DEFINITIONS ISOFORGE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(isoforge_python PRIVATE
-  isoforge_options isoforge_emit isoforge_engines isoforge_pmns isoforge_research isoforge_schedule_io OpenMP::OpenMP_CXX
-  $<TARGET_NAME_IF_EXISTS:isoforge_cuda_static>)
+  isoforge_options isoforge_curves isoforge_emit isoforge_engines isoforge_pmns isoforge_research isoforge_schedule_io
+  OpenMP::OpenMP_CXX $<TARGET_NAME_IF_EXISTS:isoforge_cuda_static>)
 target_link_options(isoforge_python PRIVATE LINKER:--exclude-libs,ALL)
 
 # With build/python on its path, Python imports the package from the build.

@@ -96,15 +96,6 @@ nb::list push(const ChainObject& self, nb::handle a, nb::handle x, nb::handle xs
         }));
 }
 
-// Of y^2 = x^3 + a x^2 + c x.
-nb::object j_of_model(const FieldObject& field, nb::handle a, nb::handle c) {
-    Limbs curve(core::point_limbs(*field));
-    core::set_curve(*field, curve.data(), field.read(a).data());
-    Limbs j(field->limbs());
-    core::j_invariant(*field, j.data(), curve.data(), field.read(c).data());
-    return field.write(j.data());
-}
-
 }  // namespace
 
 std::vector<isoforge_prime_power> prime_powers_of(const Integer& n) {
@@ -122,9 +113,8 @@ void bind_chains(nb::module_& module) {
     nb::class_<ChainObject>(module, "Chain")
         .def("walk", walk, any, any, nb::arg())
         .def("push", push, any, any, nb::arg());
-    module
-        .def("make_chain", make_chain, nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg(), any)
-        .def("j_of_model", j_of_model);
+    module.def("make_chain", make_chain, nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg(),
+               any);
 }
 
 }  // namespace isoforge::python

@@ -3,6 +3,8 @@
 
 #include <isoforge/error.hpp>
 
+#include "host/toolkit/curves/montgomery_model.hpp"
+#include "host/toolkit/curves/point_order.hpp"
 #include "tools/python/binding/field.hpp"
 #include "tools/python/binding/module.hpp"
 
@@ -14,10 +16,29 @@ using core::Limb;
 
 constexpr double products_a_bit = 12;  // of a ladder
 
-nb::object j_invariant(const FieldObject& field, nb::handle a) {
+// Both are of y^2 = x^3 + a x^2 + c x.
+nb::object j_invariant(const FieldObject& field, nb::handle a, nb::handle c) {
+    Limbs curve(core::point_limbs(*field));
+    core::set_curve(*field, curve.data(), field.read(a).data());
     Limbs j(field->limbs());
-    core::j_invariant(*field, j.data(), field.read_curve(a).data());
+    core::j_invariant(*field, j.data(), curve.data(), field.read(c).data());
     return field.write(j.data());
+}
+
+nb::tuple model_of(const FieldObject& field, nb::handle a, nb::handle c) {
+    const MontgomeryModel model =
+        field.compute(10.0 * field->modulus_bits(), [a = field.read(a), c = field.read(c)](const Field& f) {
+            return montgomery_model(f, a.data(), c.data());
+        });
+    return nb::make_tuple(
+        field.write(model.coefficient.data()), field.write(model.root.data()),
+        field.write(model.scale.data()), model.is_imaginary,
+        nb::make_tuple(model.has_imaginary_codomain(true), model.has_imaginary_codomain(false)));
+}
+
+// In its reduced form, or None.
+nb::object point(const FieldObject& field, nb::handle x) {
+    return names_infinity(x) ? nb::none() : field.write(field.read(x).data());
 }
 
 Limbs curve_through(const Field& f, const Limbs& basis) {
@@ -32,25 +53,6 @@ Limbs curve_through(const Field& f, const Limbs& basis) {
 nb::object coefficient_through(const FieldObject& field, nb::handle p, nb::handle q, nb::handle difference) {
     return field.write_curve(
         curve_through(*field, field.read_points(nb::make_tuple(p, q, difference))).data());
-}
-
-bool contains(const FieldObject& field, nb::handle a, nb::handle x) {
-    return field.compute(field->modulus_bits(),
-                         [curve = field.read_curve(a), p = field.read_point(x)](const Field& f) {
-                             return core::is_on_curve(f, p.data(), curve.data()) != 0;
-                         });
-}
-
-nb::object lift(const FieldObject& field, nb::handle a, nb::handle x) {
-    const auto work = [curve = field.read_curve(a), p = field.read_point(x)](const Field& f) {
-        Limbs y(f.limbs());
-        if (core::lift(f, y.data(), p.data(), curve.data()) == 0) {
-            throw std::invalid_argument(
-                "the point is at infinity or on the twist, so it has no y in the field");
-        }
-        return y;
-    };
-    return field.write(field.compute(2.0 * field->modulus_bits(), work).data());
 }
 
 nb::object difference(const FieldObject& field, nb::handle a, nb::handle first, nb::handle second) {
@@ -111,6 +113,12 @@ bool has_order(const FieldObject& field, nb::handle a, nb::handle x, const Integ
     return field.compute(4 * products_a_bit * bit_length(order), work);
 }
 
+Integer order(const FieldObject& field, nb::handle a, nb::handle x) {
+    return field.compute(HUGE_VAL, [curve = field.read_curve(a), p = field.read_point(x)](const Field& f) {
+        return point_order(f, p.data(), curve.data());
+    });
+}
+
 nb::object sample(const FieldObject& field, nb::handle a, bool on_twist, std::uint64_t seed) {
     const auto work = [=, curve = field.read_curve(a)](const Field& f) mutable {
         Limbs p(core::point_limbs(f));
@@ -157,8 +165,9 @@ void bind_curves(nb::module_& module) {
              [](const FieldObject& field, nb::handle a) { return !field.read_curve(a).empty(); })
         .def("j_invariant", j_invariant)
         .def("coefficient_through", coefficient_through, nb::arg(), any, any, any)
-        .def("contains", contains, nb::arg(), any, any)
-        .def("lift", lift, nb::arg(), any, any)
+        .def("montgomery_model", model_of)
+        .def("point", point, nb::arg(), any)
+        .def("order", order, nb::arg(), any, any)
         .def("difference", difference, nb::arg(), any, any, any)
         .def("multiply", multiply, nb::arg(), any, nb::arg(), any)
         .def("combine", combine, nb::arg(), any, nb::arg(), nb::arg(), any, any, any)

@@ -6,6 +6,8 @@
 
 #include "host/library/curve/curve.hpp"
 #include "host/library/field/make_field.hpp"
+#include "host/toolkit/number/compound.hpp"
+#include "host/toolkit/number/expression.hpp"
 #include "host/toolkit/pmns/bases.hpp"
 #include "tools/python/binding/module.hpp"
 
@@ -13,7 +15,43 @@ namespace isoforge::python {
 
 using core::Limb;
 
+namespace {
+
+std::string_view text_of(nb::handle value) {
+    Py_ssize_t size = 0;
+    const char* const text = PyUnicode_AsUTF8AndSize(value.ptr(), &size);
+    if (text == nullptr) nb::raise_python_error();
+    return {text, static_cast<std::size_t>(size)};
+}
+
+// An integer, or a list of them.
+nb::object parse_element(std::string_view text, unsigned degree) {
+    nb::list parts;
+    if (const auto entries =
+            text.starts_with('(') || text.starts_with('[') ? split_list(text) : std::nullopt) {
+        for (const std::string& entry : *entries) parts.append(from_integer(parse_integer(entry)));
+    } else if (const auto gaussian = parse_gaussian(text)) {
+        parts.append(from_integer(gaussian->real));
+        parts.append(from_integer(gaussian->imaginary));
+    } else {
+        return from_integer(parse_integer(text));
+    }
+    if (degree == 1) throw nb::value_error("an element of Fp is one number; for a + b*i, use Fp2");
+    return parts;
+}
+
+nb::object part_of(nb::handle pair, Py_ssize_t index) {
+    const nb::handle part = PySequence_Fast_GET_ITEM(pair.ptr(), index);
+    return PyUnicode_Check(part.ptr()) ? from_integer(parse_integer(text_of(part))) : nb::borrow(part);
+}
+
+}  // namespace
+
+bool names_infinity(nb::handle x) { return x.is_none() || (PyUnicode_Check(x.ptr()) && text_of(x) == "inf"); }
+
 void FieldObject::read_residues(Limb* residues, nb::handle value) const {
+    if (PyUnicode_Check(value.ptr()))
+        return read_residues(residues, parse_element(text_of(value), field_->degree()));
     const std::span<const Limb> p = field_->modulus();
     if (field_->degree() == 1) return to_residue(residues, value, p);
     if (!PyTuple_Check(value.ptr()) && !PyList_Check(value.ptr())) {
@@ -28,8 +66,8 @@ void FieldObject::read_residues(Limb* residues, nb::handle value) const {
         throw nb::value_error("an element of Fp2 has two parts: (real, imaginary)");
     }
     // Owned, since __index__ may change a list.
-    const nb::object real = nb::borrow(PySequence_Fast_GET_ITEM(value.ptr(), 0));
-    const nb::object imaginary = nb::borrow(PySequence_Fast_GET_ITEM(value.ptr(), 1));
+    const nb::object real = part_of(value, 0);
+    const nb::object imaginary = part_of(value, 1);
     to_residue(residues, real, p);
     to_residue(residues + p.size(), imaginary, p);
 }
@@ -56,7 +94,7 @@ nb::object FieldObject::write(const Limb* element) const {
 
 Limbs FieldObject::read_point(nb::handle x) const {
     Limbs point(core::point_limbs(*field_));
-    if (x.is_none()) {
+    if (names_infinity(x)) {
         core::set_infinity(*field_, point.data());
     } else {
         core::set_point(*field_, point.data(), read(x).data());

@@ -11,7 +11,7 @@ namespace isoforge::python {
 using Limbs = std::vector<core::Limb>;
 
 // Python's field. An element is an integer in Fp, and a pair of them in Fp2, where an integer will also do.
-// What comes in is reduced modulo p.
+// So will text, as the command line or Sage prints it. What comes in is reduced modulo p.
 class FieldObject {
 public:
     using Pointer = std::shared_ptr<const core::Field>;
@@ -54,6 +54,9 @@ private:
     Pointer field_;
     Pointer montgomery_;
 };
+
+// None, or "inf" as the command line prints it.
+bool names_infinity(nb::handle x);
 
 // Of an order or a degree. Call it with the GIL. Throws unless n is smooth.
 std::vector<isoforge_prime_power> prime_powers_of(const Integer& n);

@@ -48,6 +48,8 @@ class Batch(Generic[Element]):
     def vector(self, values: Iterable[Value]) -> Vector[Element]:
         if isinstance(values, bytes | bytearray):
             raise TypeError("from_bytes() takes an encoding; for small elements, give list(values)")
+        if isinstance(values, str):
+            raise TypeError("a list of elements is needed, not str")
         return Vector(self, self._native.of_values(iter(values)))
 
     def from_bytes(self, data: bytes | bytearray | memoryview) -> Vector[Element]:

@@ -1,16 +1,20 @@
-"""Montgomery curves, their points by x alone, and their isogenies."""
+"""Curves, their points by x alone, and their isogenies."""
 
 from __future__ import annotations
 
+import contextlib
 import functools
+import random
 import threading
+import warnings
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Generic, Literal, SupportsIndex, TypeAlias, get_args
+from typing import TYPE_CHECKING, Any, Generic, Literal, SupportsIndex, TypeAlias, cast, get_args
 
 from . import _core
 from ._fields import Element, Field, check_field
+from ._models import Model, model_of
 from ._numbers import Number, brief, integer, positive
-from ._options import MOST_32, bounded, position, seed_or_random, thread_count
+from ._options import MOST_32, bounded, planner_of, position, seed_or_random, thread_count
 from ._plans import Plan
 
 if TYPE_CHECKING:
@@ -20,15 +24,18 @@ if TYPE_CHECKING:
 Method: TypeAlias = Literal["auto", "velu", "sqrt-velu"]
 Planner: TypeAlias = Literal["auto", "quick", "optimal", "pcp", "ccp", "pcs", "best"]
 
+_MOST_SAMPLES = 512
+
 
 class Curve(Generic[Element]):
-    """y^2 = x^3 + A x^2 + x. A point is its x, or None for infinity, and may lie on the quadratic twist."""
+    """y^2 = x^3 + A x^2 + c x. A point is its x, or None for infinity, and may lie on the quadratic twist."""
 
-    def __init__(self, field: Field[Element], A: Value) -> None:
+    def __init__(self, field: Field[Element], A: Value, c: Value = 1) -> None:
         check_field(field)
         self._field: Field[Element] = field
         self._a: Element = field(A)
-        _core.check_curve(field, self._a)
+        self._c: Element = field(c)
+        self._model: Model[Element] = model_of(field, self._a, self._c)
 
     @staticmethod
     def through(field: Field[Element], basis: tuple[Point, Point, Point]) -> Curve[Element]:
@@ -43,39 +50,89 @@ class Curve(Generic[Element]):
 
     @property
     def A(self) -> Element:
+        """Raises ValueError unless c is 1, since A alone would then name another curve."""
+        if not self._is_montgomery():
+            raise ValueError("the curve is no Montgomery model, as its c is not 1; see coefficients")
         return self._a
 
+    @property
+    def coefficients(self) -> tuple[Element, Element]:
+        """(A, c)."""
+        return self._a, self._c
+
+    def _is_montgomery(self) -> bool:
+        return self._c == self._field(1)
+
     def j_invariant(self) -> Element:
-        return _core.j_invariant(self._field, self._a)
+        return _core.j_invariant(self._field, self._a, self._c)
+
+    def _y_squared(self, x: Element) -> Element:
+        f = self._field
+        return f.mul(x, f.add(f.mul(x, f.add(x, self._a)), self._c))
 
     def __contains__(self, x: Point) -> bool:
         """Whether y lies in the field. If not, the point is on the twist."""
-        return _core.contains(self._field, self._a, x)
+        finite = _core.point(self._field, x)
+        return finite is None or self._field.is_square(self._y_squared(finite))
 
     def y(self, x: Value) -> Element:
         """The y that Field.sqrt() picks. Raises ValueError on the twist."""
-        return _core.lift(self._field, self._a, x)
+        finite = _core.point(self._field, x)
+        if finite is not None:
+            with contextlib.suppress(ValueError):
+                return self._field.sqrt(self._y_squared(finite))
+        raise ValueError("the point is at infinity or on the twist, so it has no y in the field")
 
     def multiply(self, k: Number, x: Point) -> Element | None:
         """[k]P."""
-        return _core.multiply(self._field, self._a, integer(k), x)
+        m = self._model
+        return m.original(_core.multiply(m.field, m.a, integer(k), m.point(x)))
 
     def difference(self, p: Value, q: Value) -> Element | None:
         """One of P - Q and P + Q, which x alone cannot tell apart. It completes a basis."""
-        return _core.difference(self._field, self._a, p, q)
+        m = self._model
+        return m.original(_core.difference(m.field, m.a, m.point(p), m.point(q)))
 
     def combine(self, a: Number, b: Number, basis: tuple[Point, Point, Point]) -> Element | None:
-        """[a]P + [b]Q, from P, Q and P - Q: a basis of an order above 2."""
-        p, q, difference = basis
-        return _core.combine(self._field, self._a, integer(a), integer(b), p, q, difference)
+        """[a]P + [b]Q, from P, Q and P - Q of a basis."""
+        p, q, difference = (_core.point(self._field, x) for x in basis)
+        zero = self._field(0)
+        # The ladder cannot add points whose difference is (0, 0), as for those of order 2.
+        if zero in (p, q, difference) and {p, q, difference} == set(self._roots()) != {zero}:
+            return (None, p, q, difference)[integer(a) % 2 + 2 * (integer(b) % 2)]
+        m = self._model
+        return m.original(_core.combine(m.field, m.a, integer(a), integer(b), *m.points((p, q, difference))))
+
+    def _roots(self) -> list[Element]:
+        """The points of order 2, with (0, 0) second if there are three."""
+        f = self._field
+        discriminant = f.sub(f.sqr(self._a), f.mul(4, self._c))
+        if not f.is_square(discriminant):
+            return [f(0)]
+        root = f.mul(f.sub(f.sqrt(discriminant), self._a), f.invert(2))
+        return [root, f(0), f.negate(f.add(root, self._a))]
 
     def has_order(self, x: Point, order: Number) -> bool:
         """Whether the order of the point is exactly this smooth number."""
-        return _core.has_order(self._field, self._a, x, positive("order", order))
+        m = self._model
+        return _core.has_order(m.field, m.a, m.point(x), positive("order", order))
+
+    def order(self, x: Point) -> int:
+        """Raises ValueError unless the order is small, or else is smooth and divides p + 1 or p - 1."""
+        m = self._model
+        return _core.order(m.field, m.a, m.point(x))
 
     def random_point(self, *, twist: bool = False, seed: SupportsIndex | None = None) -> Element:
         """A point of the curve or of its twist. It has 64 bits of entropy at most, so it is no secret."""
-        return _core.sample(self._field, self._a, bool(twist), seed_or_random(seed))
+        f = self._field
+        if self._is_montgomery():
+            return _core.sample(f, self._a, bool(twist), seed_or_random(seed))
+        rng = random.Random(seed_or_random(seed))
+        for _ in range(_MOST_SAMPLES):
+            x = f(rng.randrange(f.p) if f.degree == 1 else (rng.randrange(f.p), rng.randrange(f.p)))
+            if (x in self) != bool(twist):
+                return x
+        raise ValueError("found no such point")
 
     def torsion_basis(
         self, order: Number, *, cofactor: Number | None = None, twist: bool = False, seed: SupportsIndex = 0
@@ -87,40 +144,70 @@ class Curve(Generic[Element]):
         n = positive("order", order)
         if n == 1:
             raise ValueError("order must be above 1")
+        f, m = self._field, self._model
+        roots = self._roots()
+        # The Weil pairing of a basis is a root of unity of its order, which the field must have.
+        has_roots_of_unity = (f.p**f.degree - 1) % n == 0
+        if not has_roots_of_unity or (n % 2 == 0 and len(roots) == 1):
+            units = "p - 1" if f.degree == 1 else "p^2 - 1"
+            cause = "only one point has order 2" if has_roots_of_unity else f"it does not divide {units}"
+            remedy = "; a supersingular group over Fp is cyclic, but for a factor of 2, so use Fp2"
+            raise ValueError(
+                f"there is no basis of order {brief(n)}, since {cause}{remedy * (f.degree == 1)}"
+            )
+        if n == 2 and f.degree == 1 and cofactor is None:
+            return roots[0], roots[1], roots[2]
+        if m.field != f:
+            raise ValueError("the curve has no Montgomery model over Fp, which a basis needs; use Fp2")
         if cofactor is None:
-            cofactor, rest = divmod(self._field.p + (-1 if twist else 1), n)
+            cofactor, rest = divmod(f.p + (-1 if twist else 1), n)
             if rest:
                 raise ValueError(f"order does not divide p {'-' if twist else '+'} 1; give the cofactor")
-        p, q, difference = _core.torsion_basis(
-            self._field, self._a, n, positive("cofactor", cofactor), bool(twist), seed_or_random(seed)
+        basis = _core.torsion_basis(
+            f, m.a, n, positive("cofactor", cofactor), bool(twist) != m.is_twist, seed_or_random(seed)
         )
-        return p, q, difference
+        return cast("tuple[Element, Element, Element]", tuple(map(m.original, basis)))
 
     def map_to(self, other: Curve[Element], points: Iterable[Point]) -> list[Element | None]:
         """The points under an isomorphism onto the other curve or its twist, if there is one."""
         _check_curve(other, self._field)
-        return _core.isomorphism(self._field, self._a, other.A, iter(points))
+        own, theirs = self._model, other._model
+        if own.field != theirs.field:
+            raise ValueError("the curves are not isomorphic: only one has a Montgomery model")
+        return list(
+            map(
+                theirs.original,
+                _core.isomorphism(own.field, own.a, theirs.a, own.points(_listed(self._field, points))),
+            )
+        )
 
-    def isogeny(self, kernel: Point, degree: Number, *, push: Iterable[Point] = ()) -> Isogeny[Element]:
+    def isogeny(
+        self, kernel: Point, degree: Number | None = None, *, push: Iterable[Point] = ()
+    ) -> Isogeny[Element]:
         """The isogeny whose kernel this point generates. Raises ValueError unless its order is `degree`.
 
-        The points of `push` are mapped on the way. A Chain offers threads, methods and strategies.
+        The degree is order(kernel) by default. The points of `push` are mapped on the way. A Chain offers
+        threads, methods and planners.
         """
         # With a chain to each thread, none waits for another.
         owner = threading.get_ident(), self._field._representation
-        return _recent_chain(self._field, integer(degree), owner).isogeny(self, kernel, push=push)
+        n = self.order(kernel) if degree is None else integer(degree)
+        return _recent_chain(self._field, n, owner).isogeny(self, kernel, push=_listed(self._field, push))
+
+    def _arguments(self) -> tuple[object, ...]:
+        return (self._field, self._a) if self._is_montgomery() else (self._field, self._a, self._c)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Curve) and (self.field, self.A) == (other.field, other.A)
+        return isinstance(other, Curve) and self._arguments() == other._arguments()
 
     def __hash__(self) -> int:
-        return hash((self.field, self.A))
+        return hash(self._arguments())
 
     def __repr__(self) -> str:
-        return f"Curve({self.field!r}, {self.A!r})"
+        return f"Curve{self._arguments()!r}"
 
     def __reduce__(self) -> tuple[object, ...]:
-        return type(self), (self.field, self.A)
+        return type(self), self._arguments()
 
 
 class Chain(Generic[Element]):
@@ -134,23 +221,33 @@ class Chain(Generic[Element]):
         threads: SupportsIndex = 1,
         points: SupportsIndex = 0,
         method: Method = "auto",
-        strategy: Planner | Plan = "auto",
+        planner: Planner | Plan = "auto",
+        strategy: Planner | Plan | None = None,
     ) -> None:
-        """`points` is how many each isogeny will push, which only guides the plan."""
+        """`points` is how many each isogeny will push, which only guides the plan.
+
+        `strategy` is an older name for `planner`.
+        """
         check_field(field)
         self._field: Field[Element] = field
         self._degree = positive("degree", degree)
-        if self._degree == 1:
-            raise ValueError("degree must be above 1")
-        self._native: _core.Chain[Element] = _core.make_chain(
-            field,
-            self._degree,
+        name, chosen = planner_of(planner, "auto", "strategy", strategy)
+        self._options = (
             position("method", method, get_args(Method)),
             thread_count(threads),
             bounded("points", points, 0, MOST_32),
-            0 if isinstance(strategy, Plan) else position("strategy", strategy, get_args(Planner)),
-            strategy._native if isinstance(strategy, Plan) else None,
+            0 if isinstance(chosen, Plan) else position(name, chosen, get_args(Planner)),
+            chosen._native if isinstance(chosen, Plan) else None,
         )
+        self._natives: dict[int, _core.Chain[Any]] = {}
+        if self._degree > 1:
+            self._native_over(field)
+
+    def _native_over(self, field: Field[Any]) -> _core.Chain[Any]:
+        """The field is Fp2 for a curve that has no Montgomery model over Fp."""
+        if field.degree not in self._natives:
+            self._natives[field.degree] = _core.make_chain(field, self._degree, *self._options)
+        return self._natives[field.degree]
 
     @property
     def field(self) -> Field[Element]:
@@ -179,9 +276,17 @@ class Isogeny(Generic[Element]):
     ) -> None:
         self._chain: Chain[Element] = chain
         self._domain: Curve[Element] = domain
-        self._kernel: Element | None = None if kernel is None else domain.field(kernel)
-        a, c, images = chain._native.walk(domain.A, self._kernel, iter(push))
-        self._coefficients: tuple[Element, Element] = a, c
+        push = _listed(domain.field, push, stacklevel=4)
+        self._kernel = domain._model.point(_core.point(domain.field, kernel))
+        self._coefficients: tuple[Element, Element] = domain.coefficients
+        if chain.degree == 1:
+            if self._kernel is not None:
+                raise ValueError("the order of the kernel is not the degree")
+            images = self.push(push)
+        else:
+            m = domain._model
+            a, c, images = chain._native_over(m.field).walk(m.a, self._kernel, m.points(push))
+            self._coefficients, images = m.codomain(a, c, chain.degree), m.images(images)
         self._images: tuple[Element | None, ...] = tuple(images)
 
     @property
@@ -190,11 +295,8 @@ class Isogeny(Generic[Element]):
 
     @property
     def codomain(self) -> Curve[Element]:
-        """Raises ValueError in the rare case that it has no Montgomery model, which needs Fp."""
-        a, c = self._coefficients
-        if c != self._domain.field(1):
-            raise ValueError("the codomain has no Montgomery model over Fp; see coefficients, or use Fp2")
-        return Curve(self._domain.field, a)
+        """In a Montgomery model, if it has one over the field."""
+        return Curve(self._domain.field, *self._coefficients)
 
     @property
     def coefficients(self) -> tuple[Element, Element]:
@@ -211,18 +313,36 @@ class Isogeny(Generic[Element]):
         return self._images
 
     def j_invariant(self) -> Element:
-        """That of the codomain, with or without a Montgomery model."""
-        return _core.j_of_model(self._domain.field, *self._coefficients)
+        """That of the codomain."""
+        return _core.j_invariant(self._domain.field, *self._coefficients)
 
     def __call__(self, x: Point, /) -> Element | None:
         return self.push([x])[0]
 
     def push(self, points: Iterable[Point]) -> list[Element | None]:
         """The images of any points. If the chain has made another isogeny since, it first redoes this one."""
-        return self._chain._native.push(self._domain.A, self._kernel, iter(points))
+        points = _listed(self._domain.field, points)
+        if self.degree == 1:
+            return [_core.point(self._domain.field, x) for x in points]
+        m = self._domain._model
+        return m.images(self._chain._native_over(m.field).push(m.a, self._kernel, m.points(points)))
 
     def __repr__(self) -> str:
         return f"<Isogeny of degree {brief(self.degree)} from {self._domain!r}>"
+
+
+def _listed(field: Field[Element], points: Iterable[Point], stacklevel: int = 3) -> Iterable[Point]:
+    """Guards against one point in the place of a list of them."""
+    if isinstance(points, str):
+        raise TypeError("a list of points is needed, not str")
+    if field.degree == 2 and isinstance(points, tuple) and len(points) == 2:
+        if all(isinstance(x, SupportsIndex) for x in points):
+            warnings.warn(
+                "the tuple (a, b) is read as the two points [(a, 0), (b, 0)]; for one, write [(a, b)]",
+                stacklevel=stacklevel,
+            )
+        return list(points)
+    return points
 
 
 def _check_curve(curve: object, field: Field[Element]) -> None:

@@ -4,6 +4,7 @@
 #include "bench/support/yardstick.hpp"
 #include "host/library/chain/factors.hpp"
 #include "host/library/field/make_field.hpp"
+#include "host/library/schedule/timing.hpp"
 #include "host/toolkit/number/presets.hpp"
 #include "tools/cli/support/command.hpp"
 
@@ -11,8 +12,8 @@ namespace isoforge::bench {
 namespace {
 
 using core::Chain;
+using core::Instruction;
 using core::Limb;
-using core::Task;
 
 constexpr std::size_t key_points = 3;
 
@@ -29,9 +30,9 @@ class Workload {
 public:
     Workload(const core::Field& field, core::PrimePower degree) : f_(field), degree_(degree) {
         const core::Link step(f_, degree.prime == 2 ? 4 : degree.prime, false);
-        costs_.steps[step.degree()] = {seconds_of_task(Task::multiply, step, core::Scale::projective),
-                                       seconds_of_task(Task::evaluate, step, core::Scale::projective)};
-        costs_.sync = least_of([&] { return measure_sync(f_); });
+        costs_.steps[step.degree()] = {seconds_of_task(Instruction::multiply, step, core::Scale::projective),
+                                       seconds_of_task(Instruction::evaluate, step, core::Scale::projective)};
+        costs_.sync = least_of([&] { return core::time_hand_over(core::point_limbs(f_)); });
     }
 
     [[nodiscard]] std::string name() const { return fmt::format("{}^{}", degree_.prime, degree_.exponent); }
@@ -43,35 +44,36 @@ public:
 
     // Replays the executor's waits, with each kind of task timed alone, and one thread for each core.
     [[nodiscard]] double predicted_ms(const Chain& chain) {
-        const core::Program& program = chain.program();
+        const core::CompiledSchedule& schedule = chain.schedule();
         std::vector<double> ends;
-        std::vector<double> clocks(program.cores);
-        for (const Task& task : program.tasks) {
+        std::vector<double> clocks(schedule.cores);
+        for (const Instruction& task : schedule.instructions) {
             double& clock = clocks[task.core];
             for (const int needed : task.awaits) {
-                if (needed != Task::nothing) clock = std::max(clock, ends[needed]) + costs_.sync;
+                if (needed != Instruction::nothing) clock = std::max(clock, ends[needed]) + costs_.sync;
             }
-            const int column = task.kind == Task::codomain ? task.index + 1 : task.column;
-            ends.push_back(clock +=
-                           seconds_of_task(task.kind, chain.links()[task.index], program.scales[column]));
+            const int domain = task.kind == Instruction::codomain ? task.index + 1 : task.domain;
+            const auto scale = schedule.is_normalised[domain] ? core::Scale::affine : core::Scale::projective;
+            ends.push_back(clock += seconds_of_task(task.kind, chain.links()[task.index], scale));
         }
         return 1e3 * std::ranges::max(clocks);
     }
 
 private:
-    double seconds_of_task(Task::Kind kind, const core::Link& like, core::Scale scale) {
+    double seconds_of_task(Instruction::Kind kind, const core::Link& like, core::Scale scale) {
         const auto [entry, is_new] = seconds_.try_emplace({kind, like.degree(), scale});
         if (!is_new) return entry->second;
         core::Link link(f_, like.degree(), false);
-        core::Slots memory(2, core::Scratch::room_for(link.scratch_limbs()));
-        Limb* const p = memory[0];
-        const core::Scratch scratch(memory.run(1, 1));
+        core::Slots point(1, core::point_limbs(f_));
+        core::ScratchMemory memory(link.scratch_limbs());
+        Limb* const p = point[0];
+        const core::Scratch scratch = memory.scratch();
         const auto task = [&] {
-            if (kind == Task::multiply) link.multiply(p, p, p, scale, scratch);
-            if (kind == Task::evaluate) link.evaluate(p, p, scratch);
-            if (kind == Task::kernel) link.set_kernel(p, p, scratch);
-            if (kind == Task::codomain) link.codomain(p, scratch);
-            if (kind == Task::codomain && scale == core::Scale::affine) make_affine(f_, p, p);
+            if (kind == Instruction::multiply) link.multiply(p, p, p, scale, scratch);
+            if (kind == Instruction::evaluate) link.evaluate(p, p, scratch);
+            if (kind == Instruction::kernel) link.set_kernel(p, p, scratch);
+            if (kind == Instruction::codomain) link.codomain(p, scratch);
+            if (kind == Instruction::codomain && scale == core::Scale::affine) make_affine(f_, p, p);
         };
         return entry->second = least_of([&] { return core::time_of(task); });
     }
@@ -79,7 +81,7 @@ private:
     const core::Field& f_;
     core::PrimePower degree_;
     core::ChainCosts costs_;
-    std::map<std::tuple<Task::Kind, std::uint32_t, core::Scale>, double> seconds_;
+    std::map<std::tuple<Instruction::Kind, std::uint32_t, core::Scale>, double> seconds_;
 };
 
 struct Entrant {

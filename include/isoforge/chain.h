@@ -37,7 +37,8 @@ typedef struct isoforge_chain isoforge_chain;
 
 /* The planners of `isoforge strategy`. */
 typedef enum isoforge_planner {
-    /* The quick plan, for no more threads than there are cores. The others plan for all the threads. */
+    /* The quick plan, for no more threads than there are cores, and for one while the cores are so busy that
+     * more lose time. The others plan for all the threads, and always use them. */
     ISOFORGE_PLANNER_AUTO = 0,
     ISOFORGE_PLANNER_QUICK = 1,
     ISOFORGE_PLANNER_OPTIMAL = 2,

@@ -53,7 +53,6 @@ struct ChainOptions {
     const isoforge_schedule* schedule = nullptr;
 };
 
-// Each walk replaces `count` points by their images.
 class Chain {
 public:
     Chain(Field field, std::span<const PrimePower> degree, const ChainOptions& options = {})
@@ -74,21 +73,36 @@ public:
 
     [[nodiscard]] std::uint32_t threads() const noexcept { return isoforge_chain_threads(*this); }
 
-    void walk(const isoforge_point* kernel, const isoforge_curve* curve, isoforge_point* points = nullptr,
-              std::size_t count = 0) {
-        throw_if_failed(isoforge_chain_walk(*this, points, points, count, kernel, curve));
+    // Each walk pushes `count` points, which may be none. `images` may be `points`.
+    void walk(isoforge_point* images, const isoforge_point* points, std::size_t count,
+              const isoforge_point* kernel, const isoforge_curve* curve) {
+        throw_if_failed(isoforge_chain_walk(*this, images, points, count, kernel, curve));
     }
     // From P + [k]Q on the fixed basis.
-    void walk(std::span<const std::uint8_t> k, isoforge_point* points = nullptr, std::size_t count = 0) {
-        throw_if_failed(isoforge_chain_walk_scalar(*this, points, points, count,
+    void walk(isoforge_point* images, const isoforge_point* points, std::size_t count,
+              std::span<const std::uint8_t> k) {
+        throw_if_failed(isoforge_chain_walk_scalar(*this, images, points, count,
                                                    Scalar(k, scalar_bits_).bytes, nullptr, nullptr));
     }
     // The same where `basis` is P, Q and P - Q.
+    void walk(isoforge_point* images, const isoforge_point* points, std::size_t count,
+              std::span<const std::uint8_t> k, const Points& basis, const isoforge_curve* curve) {
+        if (basis.size() != 3) throw Error(ISOFORGE_WRONG_LENGTH);
+        throw_if_failed(isoforge_chain_walk_scalar(*this, images, points, count,
+                                                   Scalar(k, scalar_bits_).bytes, basis[0], curve));
+    }
+
+    // The same three for the codomain alone, or for points that their images replace.
+    void walk(const isoforge_point* kernel, const isoforge_curve* curve, isoforge_point* points = nullptr,
+              std::size_t count = 0) {
+        walk(points, points, count, kernel, curve);
+    }
+    void walk(std::span<const std::uint8_t> k, isoforge_point* points = nullptr, std::size_t count = 0) {
+        walk(points, points, count, k);
+    }
     void walk(std::span<const std::uint8_t> k, const Points& basis, const isoforge_curve* curve,
               isoforge_point* points = nullptr, std::size_t count = 0) {
-        if (basis.size() != 3) throw Error(ISOFORGE_WRONG_LENGTH);
-        throw_if_failed(isoforge_chain_walk_scalar(*this, points, points, count,
-                                                   Scalar(k, scalar_bits_).bytes, basis[0], curve));
+        walk(points, points, count, k, basis, curve);
     }
 
     void evaluate(isoforge_point* images, const isoforge_point* points, std::size_t count = 1) noexcept {

@@ -16,7 +16,8 @@ std::size_t checked_bits(std::size_t bits) {
 
 Basis::Basis(const Field& field, std::size_t bits)
     : f_(field),
-      given_(1, 4 * point_limbs(field)),
+      points_(3 * point_limbs(field)),
+      curve_(point_limbs(field)),
       powers_(checked_bits(bits), point_limbs(field)),
       scales_(bits, Scale::projective) {}
 
@@ -28,51 +29,48 @@ Basis::Basis(const Field& field, std::size_t bits, const Limb* points, const Lim
     const std::size_t n = f_.limbs();
     std::vector<Limb> denominators(bits * n);
     std::vector<Limb> inverses(bits * n);
-    for (std::size_t i = 0; i < bits; ++i) f_.copy(&denominators[i * n], powers_[i] + n);
+    for (std::size_t i = 0; i < bits; ++i)
+        f_.copy(&denominators[i * n], edwards_at(f_, powers_[i]).difference);
     f_.invert_many(inverses.data(), denominators.data(), bits);
     for (std::size_t i = 0; i < bits; ++i) {
-        if (f_.is_zero(powers_[i] + n) != 0) continue;
-        f_.mul(powers_[i], powers_[i], &inverses[i * n]);
+        const EdwardsView power = edwards_at(f_, powers_[i]);
+        if (f_.is_zero(power.difference) != 0) continue;
+        f_.mul(power.sum, power.sum, &inverses[i * n]);
         scales_[i] = Scale::affine;
     }
 }
 
 void Basis::set(const Limb* points, const Limb* curve) {
-    const std::size_t size = point_limbs(f_);
-    std::copy_n(points, 3 * size, given_[0]);
-    make_affine(f_, given_[0] + 3 * size, curve);
-    to_edwards(f_, powers_[0], points + size);
+    std::copy_n(points, points_.size(), points_.data());
+    make_affine(f_, curve_.data(), curve);
+    to_edwards(f_, edwards_at(f_, powers_[0]), row_at<PointView>(f_, points)[1]);
 }
 
 void Basis::double_q(Slice slice) {
-    ISOFORGE_STACK_SCRATCH(scratch, point_limbs(f_));
-    Limb* const t = scratch.take(point_limbs(f_));
+    ISOFORGE_STACK_TEMPORARIES(t, f_, 2);
     for (std::size_t i = std::max<std::size_t>(slice.first, 1); i < slice.end(); ++i) {
-        xdbl_edwards(f_, powers_[i], powers_[i - 1], curve(), t, Scale::affine);
-        to_edwards(f_, powers_[i], powers_[i]);
+        const PointView power = point_at(f_, powers_[i]);
+        xdbl_edwards(f_, power, edwards_at(f_, powers_[i - 1]), curve_at(f_, curve()), t, Scale::affine);
+        to_edwards(f_, edwards_at(f_, powers_[i]), power);
     }
 }
 
-// Before bit i, `sum` is P + [k mod 2^i]Q and `gap` is its difference from [2^i]Q, or the other way round.
+// The additions of xmul_add(), in its terms.
 void Basis::add_multiples(Limb* r, Limb* state, const std::uint8_t* k, Slice slice) const {
-    const std::size_t size = point_limbs(f_);
-    ISOFORGE_STACK_SCRATCH(scratch, size);
-    Limb* const t = scratch.take(size);
-    Limb* const sum = state;
-    Limb* const gap = state + size;
+    ISOFORGE_STACK_TEMPORARIES(t, f_, 2);
+    const PointView sum = row_at<PointView>(f_, state)[0];
+    const PointView gap = row_at<PointView>(f_, state)[1];
     if (slice.first == 0) {
-        copy_point(f_, sum, points());
-        copy_point(f_, gap, points() + 2 * size);
+        copy(f_, sum, row_at<PointView>(f_, points())[0]);
+        copy(f_, gap, row_at<PointView>(f_, points())[2]);
     }
     const Scalar scalar{k, bits()};
-    Mask swapped = slice.first == 0 ? 0 : scalar.bit(slice.first - 1);
     for (std::size_t i = slice.first; i < slice.end(); ++i) {
-        swap_limbs_if(sum, gap, size, swapped ^ scalar.bit(i));
-        swapped = scalar.bit(i);
-        to_edwards(f_, gap, gap);
-        xadd_edwards(f_, gap, gap, powers_[i], sum, t, Scale::projective, scales_[i]);
+        swap_if(f_, sum, gap, scalar.flip(i));
+        xadd_edwards(f_, gap, edwards_in(f_, gap, gap), edwards_at(f_, powers_[i]), sum, t, Scale::projective,
+                     scales_[i]);
     }
-    if (slice.end() == bits()) select_limbs(r, gap, sum, size, swapped);
+    if (slice.end() == bits()) select(f_, point_at(f_, r), gap, sum, scalar.flip(bits()));
 }
 
 void Basis::ladder(Limb* r, const std::uint8_t* k) const {

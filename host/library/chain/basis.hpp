@@ -20,8 +20,8 @@ public:
 
     [[nodiscard]] const Field& field() const { return f_; }
     [[nodiscard]] std::size_t bits() const { return scales_.size(); }
-    [[nodiscard]] const Limb* points() const { return given_[0]; }
-    [[nodiscard]] const Limb* curve() const { return given_[0] + 3 * point_limbs(f_); }
+    [[nodiscard]] const Limb* points() const { return points_.data(); }
+    [[nodiscard]] const Limb* curve() const { return curve_.data(); }
 
     void set(const Limb* points, const Limb* curve);
     // Both halves take their slices of the bits in order. `state` is two points that last from one slice to
@@ -33,7 +33,8 @@ public:
 
 private:
     const Field& f_;
-    Slots given_;
+    SecretLimbs points_;  // P, Q and P - Q
+    SecretLimbs curve_;
     Slots powers_;  // the Edwards forms of [2^i]Q
     std::vector<Scale> scales_;
 };

@@ -2,7 +2,6 @@
 // timed on whatever the memory holds.
 #pragma once
 
-#include <functional>
 #include <map>
 
 #include "host/library/chain/basis.hpp"
@@ -19,12 +18,7 @@ struct ChainCosts {
     std::vector<double> lanes{1.0};  // as in a Problem
 };
 
-// The least time of `work` in seconds, from a few short runs or from a single long one.
-double time_of(const std::function<void()>& work);
-
 strategy::LinkCost measure_step(const Field& f, const Link& link);
-// Handing a point to another core.
-double measure_sync(const Field& f);
 double measure_ladder(const Basis& basis);
 
 // What evaluating a whole tile costs, as a multiple of one evaluation without lanes.

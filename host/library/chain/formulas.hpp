@@ -1,91 +1,123 @@
-// The steps of degree 2, 3 and 4, for any arithmetic, in the terms of host/library/curve/formulas.hpp. Those
-// of 3 and 4 are Costello and Hisil's, "A simple and compact algorithm for SIDH with arbitrary degree
-// isogenies".
+// The steps of degree 2, 3 and 4, for any arithmetic. Those of 3 and 4 are Costello and Hisil's, "A simple
+// and compact algorithm for SIDH with arbitrary degree isogenies".
 #pragma once
 
 #include "host/library/isogeny/formulas.hpp"
 
 namespace isoforge::core {
 
-// r = (k0 X^2 + k1 XZ + k2 Z^2 : k3 XZ + k4 Z^2), which is any 2-isogeny, whatever its kernel and its models.
-// 6M + 2S. r may be p. Uses three temporaries.
-template <class Arithmetic, class Word>
-ISOFORGE_FORMULA void xeval2(const Arithmetic& f, Word* r, const Word* p, const Word* k, Word* t) {
-    const std::size_t n = f.limbs();
-    Word* const zz = t + n;
-    Word* const term = t + 2 * n;
-    f.mul(t, p, p + n);
-    f.sqr(zz, p + n);
-    f.sqr(r, p);
-    f.mul(r, r, k);
-    f.mul(term, t, k + n);
-    f.add(r, r, term);
-    f.mul(term, zz, k + 2 * n);
-    f.add(r, r, term);
-    f.mul(t, t, k + 3 * n);
-    f.mul(zz, zz, k + 4 * n);
-    f.add(r + n, t, zz);
+// (X : Z) -> (xx X^2 + xz XZ + zz Z^2 : over_xz XZ + over_zz Z^2), which is any 2-isogeny, whatever its
+// kernel and its models.
+template <class Word>
+struct TwoIsogenyView {
+    static constexpr std::size_t elements = 5;
+    Word* xx;
+    Word* xz;
+    Word* zz;
+    Word* over_xz;
+    Word* over_zz;
+    constexpr operator TwoIsogenyView<const Word>() const { return {xx, xz, zz, over_xz, over_zz}; }
+};
+
+// (X + Z, X - Z, 4Z^2), for the kernel (X : Z).
+template <class Word>
+struct FourIsogenyView {
+    static constexpr std::size_t elements = 3;
+    Word* sum;
+    Word* difference;
+    Word* four_zz;
+    constexpr operator FourIsogenyView<const Word>() const { return {sum, difference, four_zz}; }
+};
+
+// The 2-isogeny from y^2 = x^3 + a x^2 + c x with a kernel x0 other than 0. It is the map
+// x -> -x (x x0 - c) / (c (x - x0)), onto the Montgomery curve with (A + 2) / 4 = x0^2 / c. 3M + 1S.
+template <MaskedArithmetic A>
+ISOFORGE_FORMULA void xisog2(const A& f, Out<TwoIsogenyView, A> map, Out<CurveView, A> codomain,
+                             In<PointView, A> kernel, ElementIn<A> c) {
+    f.set_zero(map.zz);
+    f.sub(map.xx, map.zz, kernel.x);
+    f.mul(map.xz, kernel.z, c);
+    f.copy(map.over_xz, map.xz);
+    f.mul(map.over_zz, map.xx, c);
+    f.sqr(codomain.a24, kernel.x);
+    f.mul(codomain.c24, map.xz, kernel.z);
+}
+
+// r = phi(P). 6M + 2S. r may be p.
+template <Arithmetic A>
+ISOFORGE_FORMULA void xeval2(const A& f, Out<PointView, A> r, In<PointView, A> p, In<TwoIsogenyView, A> map,
+                             const Temporaries<A, 3>& t) {
+    const auto [xz, zz, term] = t;
+    f.mul(xz, p.x, p.z);
+    f.sqr(zz, p.z);
+    f.sqr(r.x, p.x);
+    f.mul(r.x, r.x, map.xx);
+    f.mul(term, xz, map.xz);
+    f.add(r.x, r.x, term);
+    f.mul(term, zz, map.zz);
+    f.add(r.x, r.x, term);
+    f.mul(xz, xz, map.over_xz);
+    f.mul(zz, zz, map.over_zz);
+    f.add(r.z, xz, zz);
 }
 
 // The codomain of a 3-isogeny, from the Edwards form (S, D) of its kernel, which is also all that
-// xeval_velu() needs. Its Edwards coefficients are D (2S + D)^3 and S (S + 2D)^3. 2M + 3S. Uses five
-// temporaries.
-template <class Arithmetic, class Word>
-ISOFORGE_FORMULA void xisog3(const Arithmetic& f, Word* curve, const Word* k, Word* t) {
-    const std::size_t n = f.limbs();
-    Word* const both = t + 2 * n;
-    Word* const factor = t + 3 * n;
-    Word* const square = t + 4 * n;
-    f.sqr(t, k);
-    f.sqr(t + n, k + n);
-    f.add(both, k, k + n);
+// xeval_velu() needs. 2M + 3S.
+template <Arithmetic A>
+ISOFORGE_FORMULA void xisog3(const A& f, Out<CurveView, A> r, In<EdwardsView, A> kernel,
+                             const Temporaries<A, 5>& t) {
+    const auto [ss, dd, both, factor, square] = t;
+    f.sqr(ss, kernel.sum);
+    f.sqr(dd, kernel.difference);
+    f.add(both, kernel.sum, kernel.difference);
     f.sqr(both, both);
-    for (std::size_t own = 0; own <= n; own += n) {
-        f.sub(factor, both, t + own);
-        f.add(square, both, t + own);
-        f.add(square, square, square);
-        f.sub(square, square, t + n - own);
-        f.mul(curve + own, factor, square);
-    }
-    f.sub(curve + n, curve, curve + n);
+    f.sub(factor, both, ss);
+    f.add(square, both, ss);
+    f.add(square, square, square);
+    f.sub(square, square, dd);
+    f.mul(r.a24, factor, square);  // a = D (2S + D)^3
+    f.sub(factor, both, dd);
+    f.add(square, both, dd);
+    f.add(square, square, square);
+    f.sub(square, square, ss);
+    f.mul(r.c24, factor, square);  // d = S (S + 2D)^3
+    f.sub(r.c24, r.a24, r.c24);
 }
 
-// The three constants of a 4-isogeny, (X + Z, X - Z, 4Z^2), from a kernel that is not above (0, 0). 1S.
-template <class Arithmetic, class Word>
-ISOFORGE_FORMULA void kps4(const Arithmetic& f, Word* k, const Word* kernel) {
-    const std::size_t n = f.limbs();
-    to_edwards(f, k, kernel);
-    f.add(k + 2 * n, kernel + n, kernel + n);
-    f.sqr(k + 2 * n, k + 2 * n);
+// A 4-isogeny whose kernel is not above (0, 0). 1S.
+template <Arithmetic A>
+ISOFORGE_FORMULA void kps4(const A& f, Out<FourIsogenyView, A> map, In<PointView, A> kernel) {
+    f.add_sub(map.sum, map.difference, kernel.x, kernel.z);
+    f.add(map.four_zz, kernel.z, kernel.z);
+    f.sqr(map.four_zz, map.four_zz);
 }
 
 // Its codomain, (X^4 : Z^4). 3S.
-template <class Arithmetic, class Word>
-ISOFORGE_FORMULA void xisog4(const Arithmetic& f, Word* curve, const Word* k) {
-    const std::size_t n = f.limbs();
-    f.add(curve, k, k + n);
-    f.sqr(curve, curve);
-    f.sqr(curve, curve);
-    f.sqr(curve + n, k + 2 * n);
+template <Arithmetic A>
+ISOFORGE_FORMULA void xisog4(const A& f, Out<CurveView, A> r, In<FourIsogenyView, A> map) {
+    f.add(r.a24, map.sum, map.difference);
+    f.sqr(r.a24, r.a24);
+    f.sqr(r.a24, r.a24);
+    f.sqr(r.c24, map.four_zz);
 }
 
-// r = phi(P), right for every point. 6M + 2S. r may be p. Uses three temporaries.
-template <class Arithmetic, class Word>
-ISOFORGE_FORMULA void xeval4(const Arithmetic& f, Word* r, const Word* p, const Word* k, Word* t) {
-    const std::size_t n = f.limbs();
-    Word* const cross = t + 2 * n;
-    to_edwards(f, t, p);
-    f.mul(cross, t, t + n);
-    f.mul(t, t, k + n);
-    f.mul(t + n, t + n, k);
-    f.mul(cross, cross, k + 2 * n);
-    f.add_sub(t, t + n, t, t + n);
-    f.sqr(t, t);
-    f.sqr(t + n, t + n);
-    f.add(r, t, cross);
-    f.sub(r + n, t + n, cross);
-    f.mul(r, r, t);
-    f.mul(r + n, r + n, t + n);
+// r = phi(P), right for every point. 6M + 2S. r may be p.
+template <Arithmetic A>
+ISOFORGE_FORMULA void xeval4(const A& f, Out<PointView, A> r, In<PointView, A> p, In<FourIsogenyView, A> map,
+                             const Temporaries<A, 3>& t) {
+    const auto [u, v, cross] = t;
+    f.add_sub(u, v, p.x, p.z);
+    f.mul(cross, u, v);
+    f.mul(u, u, map.difference);
+    f.mul(v, v, map.sum);
+    f.mul(cross, cross, map.four_zz);
+    f.add_sub(u, v, u, v);
+    f.sqr(u, u);
+    f.sqr(v, v);
+    f.add(r.x, u, cross);
+    f.sub(r.z, v, cross);
+    f.mul(r.x, r.x, u);
+    f.mul(r.z, r.z, v);
 }
 
 // How one step of a chain maps points, given its constants. No change of model lies between two steps.
@@ -96,19 +128,26 @@ struct StepShape {
     unsigned count;  // of 2-isogenies in a row, or of kernel points for Vélu; otherwise 1
 
     // How many elements the constants are.
-    [[nodiscard]] ISOFORGE_FORMULA std::size_t constants() const {
-        return std::size_t{count} * (formula == two ? 5 : formula == four ? 3 : 2);
+    [[nodiscard]] constexpr std::size_t constants() const {
+        if (formula == two) return count * TwoIsogenyView<void>::elements;
+        return formula == four ? FourIsogenyView<void>::elements : count * EdwardsView<void>::elements;
     }
     bool operator==(const StepShape&) const = default;
 };
 
-// r = phi(P) for any step. r may be p.
-template <class Arithmetic, class Word>
-ISOFORGE_FORMULA void xeval_step(const Arithmetic& f, Word* r, const Word* p, StepShape shape, const Word* k,
-                                 Word* t) {
-    if (shape.formula == StepShape::four) return xeval4(f, r, p, k, t);
-    if (shape.formula == StepShape::velu) return xeval_velu(f, r, p, k, shape.count, t);
-    for (unsigned i = 0; i < shape.count; ++i) xeval2(f, r, i == 0 ? p : r, k + 5 * i * f.limbs(), t);
+inline constexpr std::size_t step_temporaries = 6;
+
+// r = phi(P) for any step, whose constants are in a row. r may be p.
+template <Arithmetic A>
+ISOFORGE_FORMULA void xeval_step(const A& f, Out<PointView, A> r, In<PointView, A> p, StepShape shape,
+                                 ElementIn<A> constants, const Temporaries<A, step_temporaries>& t) {
+    if (shape.formula == StepShape::four) return xeval4(f, r, p, view_at<FourIsogenyView>(f, constants), t);
+    if (shape.formula == StepShape::velu) {
+        return xeval_velu(f, r, p, row_at<EdwardsView>(f, constants), shape.count, t);
+    }
+    for (unsigned i = 0; i < shape.count; ++i, p = r) {
+        xeval2(f, r, p, row_at<TwoIsogenyView>(f, constants)[i], t);
+    }
 }
 
 }  // namespace isoforge::core

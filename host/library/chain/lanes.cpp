@@ -1,30 +1,8 @@
 #include "host/library/chain/lanes.hpp"
 
+#include "host/library/batch/lanes/tile_arithmetic.hpp"
+
 namespace isoforge::core {
-namespace {
-
-// What the formulas ask of an arithmetic, on tiles.
-class TileArithmetic {
-public:
-    TileArithmetic(const LaneField& lanes, Limb* spare) : lanes_(lanes), spare_(spare) {}
-
-    [[nodiscard]] std::size_t limbs() const { return lanes_.tile_words(); }
-    void add(Limb* r, const Limb* a, const Limb* b) const { lanes_.add(r, a, b); }
-    void sub(Limb* r, const Limb* a, const Limb* b) const { lanes_.sub(r, a, b); }
-    void mul(Limb* r, const Limb* a, const Limb* b) const { lanes_.mul(r, a, b); }
-    void sqr(Limb* r, const Limb* a) const { lanes_.sqr(r, a); }
-    void add_sub(Limb* sum, Limb* difference, const Limb* a, const Limb* b) const {
-        add(spare_, a, b);
-        sub(difference, a, b);
-        std::copy_n(spare_, limbs(), sum);
-    }
-
-private:
-    const LaneField& lanes_;
-    Limb* spare_;
-};
-
-}  // namespace
 
 LaneEvaluator::LaneEvaluator(const Field& field, isoforge_lanes kind, std::uint32_t degree)
     : f_(field),
@@ -33,7 +11,7 @@ LaneEvaluator::LaneEvaluator(const Field& field, isoforge_lanes kind, std::uint3
 
 // The residues of a conversion fit in the room of the temporaries.
 std::size_t LaneEvaluator::scratch_limbs() const {
-    return (2 * tiles_in_a_block + most_constants_ + formula_temporaries + 1) * lanes_.tile_words();
+    return (2 * tiles_in_a_block + most_constants_ + step_temporaries + 1) * lanes_.tile_words();
 }
 
 // The lanes read and write little-endian bytes, which the limbs of a residue already are.
@@ -70,8 +48,8 @@ void LaneEvaluator::store(const Limb* tiles, std::size_t count, Place place, Scr
 void LaneEvaluator::evaluate_tile(Limb* point, StepShape shape, const Limb* constants,
                                   Scratch scratch) const {
     const TileArithmetic arithmetic(lanes_, scratch.take(lanes_.tile_words()));
-    xeval_step(arithmetic, point, point, shape, constants,
-               scratch.take(formula_temporaries * lanes_.tile_words()));
+    const PointView view = view_at<PointView>(arithmetic, point);
+    xeval_step(arithmetic, view, view, shape, constants, scratch.take<step_temporaries>(lanes_.tile_words()));
 }
 
 void LaneEvaluator::rehearse(StepShape shape, Scratch scratch) const {
@@ -80,21 +58,24 @@ void LaneEvaluator::rehearse(StepShape shape, Scratch scratch) const {
     evaluate_tile(point, shape, constants, scratch);
 }
 
-void LaneEvaluator::evaluate(std::span<const Evaluation> evaluations, Scratch scratch) const {
+void LaneEvaluator::evaluate(std::span<const Evaluation> evaluations, std::span<const Link> links,
+                             Scratch scratch) const {
     const std::size_t count = evaluations.size();
-    const StepShape shape = evaluations.front().link->shape();
+    ISOFORGE_CHECK(count > 0 && count <= width());
+    const StepShape shape = links[evaluations.front().step].shape();
     Limb* const point = scratch.take(2 * lanes_.tile_words());
     Limb* const constants = scratch.take(shape.constants() * lanes_.tile_words());
-    load(point, 2, count, [&](std::size_t i) { return evaluations[i].point; }, scratch);
+    load(point, 2, count, [&](std::size_t i) { return evaluations[i].value; }, scratch);
     load(
-        constants, shape.constants(), count, [&](std::size_t i) { return evaluations[i].link->constants(); },
-        scratch);
+        constants, shape.constants(), count,
+        [&](std::size_t i) { return links[evaluations[i].step].constants(); }, scratch);
     evaluate_tile(point, shape, constants, scratch);
     store(point, count, [&](std::size_t i) { return evaluations[i].image; }, scratch);
 }
 
 void LaneEvaluator::evaluate(Limb* images, const Limb* points, std::size_t count, std::span<const Link> links,
                              Scratch scratch) const {
+    ISOFORGE_CHECK(count <= block());
     const std::size_t size = point_limbs(f_);
     Limb* const tiles = scratch.take(2 * tiles_in_a_block * lanes_.tile_words());
     Limb* const constants = scratch.take(most_constants_ * lanes_.tile_words());

@@ -2,6 +2,7 @@
 
 #include "host/library/batch/lanes/lane_field.hpp"
 #include "host/library/chain/link.hpp"
+#include "host/library/schedule/steps.hpp"
 
 namespace isoforge::core {
 
@@ -9,13 +10,6 @@ namespace isoforge::core {
 // on a cache line.
 class LaneEvaluator {
 public:
-    struct Evaluation {
-        Limb* image;
-        const Limb* point;
-        const Link* link;
-    };
-    static constexpr std::size_t max_width = lane_alignment / sizeof(Limb);
-
     // Past this degree, the constants of a step outgrow the cache when they fill every lane.
     static constexpr std::uint32_t max_degree = 64;
     static bool suits(const Link& link) { return link.degree() <= max_degree && link.has_constants(); }
@@ -30,7 +24,8 @@ public:
     [[nodiscard]] std::size_t scratch_limbs() const;
 
     // Up to width() points, each through a link of its own. The links have one shape.
-    void evaluate(std::span<const Evaluation> evaluations, Scratch scratch) const;
+    void evaluate(std::span<const Evaluation> evaluations, std::span<const Link> links,
+                  Scratch scratch) const;
     // Up to block() points through all of these links. They stay in the lanes from the first to the last.
     void evaluate(Limb* images, const Limb* points, std::size_t count, std::span<const Link> links,
                   Scratch scratch) const;

@@ -19,7 +19,8 @@ namespace isoforge::core {
 // codomain.
 class Link {
 public:
-    Link(const Field& field, std::uint32_t degree, bool is_opening, const IsogenyOptions& options = {});
+    Link(const Field& field, std::uint32_t degree, bool is_opening, const IsogenyOptions& options = {},
+         Dispatcher* dispatcher = nullptr);
 
     [[nodiscard]] std::uint32_t degree() const { return degree_; }
     [[nodiscard]] unsigned threads() const { return isogeny_ ? isogeny_->plan().threads : 1; }
@@ -32,32 +33,34 @@ public:
 
     void set_kernel(const Limb* generator, const Limb* curve, Scratch scratch);
     void codomain(Limb* curve, Scratch scratch);
-    // `images` may be `points`. With several threads(), there is only one caller at a time.
-    void evaluate(Limb* images, const Limb* points, Scratch scratch, std::size_t count = 1) const;
+    // An image may be its point. With several threads(), there is only one caller at a time.
+    void evaluate(Limb* image, const Limb* point, Scratch scratch) const;
+    void evaluate(Limb* images, const Limb* points, std::size_t count, Scratch scratch) const;
 
     // Whether the kernel had the right order, as far as this step checks.
-    [[nodiscard]] Mask is_valid() const { return *memory_[0]; }
+    [[nodiscard]] Mask is_valid() const { return is_valid_; }
     // The codomain is y^2 = x^3 + A x^2 + c x, and this is c. Only an opening of degree 2 can make it not
     // one.
-    [[nodiscard]] const Limb* linear_coefficient() const { return degree_ == 2 ? part(linear_at) : f_.one(); }
+    [[nodiscard]] const Limb* linear_coefficient() const { return degree_ == 2 ? linear_.data() : f_.one(); }
 
     // The map as data for xeval_step(), which every step has unless it uses square-root Vélu.
     [[nodiscard]] bool has_constants() const { return !isogeny_ || isogeny_->plan().baby_steps == 0; }
     [[nodiscard]] StepShape shape() const { return shape_; }
-    [[nodiscard]] const Limb* constants() const { return isogeny_ ? isogeny_->kernel_points() : part(0); }
+    [[nodiscard]] const Limb* constants() const {
+        return isogeny_ ? isogeny_->kernel_points() : constants_[0];
+    }
     // Null below degree 5.
     [[nodiscard]] const Isogeny* isogeny() const { return isogeny_.get(); }
 
 private:
-    // Positions in elements. Steps by xeval2() keep these after the constants of two maps.
-    enum : std::size_t { codomain_at = 10, linear_at = 12, quadratic_parts };
-
-    [[nodiscard]] Limb* part(std::size_t index) { return memory_[0] + 1 + index * f_.limbs(); }
-    [[nodiscard]] const Limb* part(std::size_t index) const { return memory_[0] + 1 + index * f_.limbs(); }
+    [[nodiscard]] TwoIsogenyView<Limb> two_isogeny(std::size_t index) {
+        return row_at<TwoIsogenyView>(f_, constants_[0])[index];
+    }
+    [[nodiscard]] CurveView<Limb> found_codomain() { return curve_at(f_, codomain_.data()); }
 
     [[nodiscard]] Mask has_right_order(const Limb* generator, const Limb* curve, Scratch scratch) const;
-    void open_with_four(const Limb* generator, const Limb* curve, Scratch scratch);
-    void open_with_two(const Limb* generator, const Limb* curve, Scratch scratch);
+    void open_with_four(PointView<const Limb> generator, CurveView<const Limb> curve, Scratch scratch);
+    void open_with_two(PointView<const Limb> generator, const Limb* curve, Scratch scratch);
 
     const Field& f_;
     std::uint32_t degree_;
@@ -65,7 +68,10 @@ private:
     StepShape shape_;
     std::uint64_t addition_chain_ = 0;
     std::unique_ptr<Isogeny> isogeny_;  // from degree 5
-    Slots memory_;                      // is_valid(), and then the parts
+    Slots constants_;                   // below degree 5
+    SecretLimbs codomain_;              // 2-isogenies find it with their constants
+    SecretLimbs linear_;                // for degree 2
+    Mask is_valid_ = ~Mask{0};          // only an opening writes it
 };
 
 }  // namespace isoforge::core

@@ -3,6 +3,7 @@
 #include <isoforge/error.hpp>
 #include <string>
 
+#include "host/library/schedule/timing.hpp"
 #include "host/library/strategy/planners.hpp"
 
 namespace isoforge::core {
@@ -19,8 +20,6 @@ constexpr unsigned max_threads = 256;
 constexpr std::uint32_t degree_worth_threads = 1000;
 // More points than this keep every core busy by themselves, so they wait until the walk is over.
 constexpr std::size_t most_scheduled_points = 64;
-// Trying other orders takes a dozen plans, whose time grows as the cube of the steps.
-constexpr int most_reordered_steps = 320;
 
 // "4^152*2".
 std::string describe(std::span<const std::uint32_t> degrees) {
@@ -92,7 +91,7 @@ ChainCosts measure_costs(const Field& f, std::span<const std::uint32_t> degrees,
             costs.lanes = lane_costs(f, link, options.lanes);
         }
     }
-    if (options.threads > 1) costs.sync = measure_sync(f);
+    if (options.threads > 1) costs.sync = time_hand_over(point_limbs(f));
     if (options.basis != nullptr) costs.ladder = measure_ladder(*options.basis);
     return costs;
 }
@@ -123,9 +122,9 @@ Problem problem_of(std::span<const std::uint32_t> degrees, const ChainCosts& cos
 Planner planner_of(isoforge_planner name, const strategy::Effort& effort) {
     switch (name) {
         case ISOFORGE_PLANNER_AUTO: return nullptr;
-        case ISOFORGE_PLANNER_QUICK: return strategy::plan_quick;
-        case ISOFORGE_PLANNER_OPTIMAL: return strategy::plan_optimal;
-        case ISOFORGE_PLANNER_PCP: return strategy::plan_pcp;
+        case ISOFORGE_PLANNER_QUICK: return [](const Problem& problem) { return plan_quick(problem); };
+        case ISOFORGE_PLANNER_OPTIMAL: return [](const Problem& problem) { return plan_optimal(problem); };
+        case ISOFORGE_PLANNER_PCP: return [](const Problem& problem) { return plan_pcp(problem); };
         case ISOFORGE_PLANNER_CCP:
             return [effort](const Problem& problem) { return plan_ccp(problem, effort); };
         case ISOFORGE_PLANNER_PCS:
@@ -168,17 +167,17 @@ ChainPlan plan_chain(const Field& f, std::span<const PrimePower> degree, ChainOp
     if (!options.planner && options.threads > 1)
         options.threads = std::min(options.threads, available_cores());
 
-    // A last 2 is planned as one more of the step before it, which keeps a chain of one degree quick to plan.
+    // A last 2 is planned as one more of the last other step, which keeps a chain of one degree quick to
+    // plan.
     const bool ends_in_two = degrees.size() > 1 && degrees.back() == 2;
     const auto others = std::span(degrees).first(degrees.size() - (ends_in_two ? 1 : 0));
     if (!options.costs || largest == 2) {
         options.costs = degrees.size() > 2 ? measure_costs(f, others, options) : unit_costs(others);
     }
     Problem problem = problem_of(others, *options.costs, options);
-    if (problem.leaves() <= most_reordered_steps) problem = reordered(problem);
     if (ends_in_two) problem.chain.push_back(problem.chain.back());
     try {
-        Plan plan = options.planner ? options.planner(problem) : plan_quick(problem);
+        Plan plan = plan_steps(problem, {.last = ends_in_two ? 1 : 0}, options.planner);
         for (std::size_t i = 0; i < others.size(); ++i) others[i] = plan.problem.chain[i].degree;
         return {std::move(degrees), std::move(plan), threads_in_a_step};
     } catch (const std::invalid_argument& fault) {

@@ -3,15 +3,13 @@
 
 #include <isoforge/chain.h>
 
-#include <functional>
 #include <optional>
 
 #include "host/library/chain/costs.hpp"
+#include "host/library/schedule/planning.hpp"
 #include "host/library/strategy/effort.hpp"
 
 namespace isoforge::core {
-
-using Planner = std::function<strategy::Plan(const strategy::Problem&)>;
 
 // Empty for ISOFORGE_PLANNER_AUTO.
 Planner planner_of(isoforge_planner name, const strategy::Effort& effort = {});

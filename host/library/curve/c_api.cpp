@@ -1,7 +1,6 @@
 // <isoforge/curve.h>.
 #include "host/library/curve/boundary.hpp"
 #include "host/library/curve/curve.hpp"
-#include "host/library/integer/scratch.hpp"
 
 using namespace isoforge::core;
 using isoforge::Error;
@@ -125,18 +124,12 @@ void isoforge_point_swap_if(const isoforge_field* field, isoforge_point* p, isof
 
 void isoforge_xdbl(const isoforge_field* field, isoforge_point* r, const isoforge_point* p,
                    const isoforge_curve* curve) {
-    const Field& f = unwrap(field);
-    ISOFORGE_STACK_SCRATCH(scratch, point_limbs(f));
-    xdbl(f, unwrap(r), unwrap(p), unwrap(curve), scratch.take(point_limbs(f)));
+    double_point(unwrap(field), unwrap(r), unwrap(p), unwrap(curve));
 }
 
 void isoforge_xadd(const isoforge_field* field, isoforge_point* r, const isoforge_point* p,
                    const isoforge_point* q, const isoforge_point* difference) {
-    const Field& f = unwrap(field);
-    ISOFORGE_STACK_SCRATCH(scratch, 3 * point_limbs(f));
-    Limb* const sum = scratch.take(point_limbs(f));
-    xadd(f, sum, unwrap(p), unwrap(q), unwrap(difference), scratch.take(2 * point_limbs(f)));
-    copy_point(f, unwrap(r), sum);
+    add_points(unwrap(field), unwrap(r), unwrap(p), unwrap(q), unwrap(difference));
 }
 
 int isoforge_point_difference(const isoforge_field* field, isoforge_point* r, const isoforge_point* p,

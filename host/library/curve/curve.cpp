@@ -1,29 +1,36 @@
 // Coefficients, invariants, y-coordinates and isomorphisms.
 #include "host/library/curve/curve.hpp"
 
-#include "host/library/integer/scratch.hpp"
-
 namespace isoforge::core {
 namespace {
 
+// r = a / b. Returns whether b is nonzero; if not, r is zero.
+Mask divide(const Field& f, Limb* r, const Limb* a, const Limb* b) {
+    ISOFORGE_STACK_TEMPORARIES(t, f, 1);
+    const auto [inverse] = t;
+    const Mask is_defined = f.invert(inverse, b);
+    f.mul(r, a, inverse);
+    return is_defined;
+}
+
 // From (A : C) to (A + 2C : 4C), in place. Returns whether the curve is nonsingular.
-Mask from_ratio(const Field& f, Limb* curve) {
-    Limb* const c = curve + f.limbs();
-    f.add(c, c, c);
-    f.add(curve, curve, c);
-    f.add(c, c, c);
-    return ~(f.is_zero(curve) | f.is_zero(c) | f.equal(curve, c));
+Mask from_ratio(const Field& f, CurveView<Limb> curve) {
+    f.add(curve.c24, curve.c24, curve.c24);
+    f.add(curve.a24, curve.a24, curve.c24);
+    f.add(curve.c24, curve.c24, curve.c24);
+    return ~(f.is_zero(curve.a24) | f.is_zero(curve.c24) | f.equal(curve.a24, curve.c24));
 }
 
 // y^2 = numerator / denominator^2, where the denominator is C Z^2.
-void y_squared(const Field& f, Limb* numerator, Limb* denominator, const Limb* p, const Limb* curve) {
+void y_squared(const Field& f, Limb* numerator, Limb* denominator, PointView<const Limb> p,
+               CurveView<const Limb> curve) {
     ISOFORGE_STACK_SCRATCH(scratch, 4 * f.limbs());
     const auto [a, c, xz, t] = scratch.take<4>(f.limbs());
     to_ratio(f, a, c, curve);
-    f.mul(xz, p, p + f.limbs());
-    f.sqr(t, p + f.limbs());
+    f.mul(xz, p.x, p.z);
+    f.sqr(t, p.z);
     f.mul(denominator, t, c);
-    f.sqr(t, p);
+    f.sqr(t, p.x);
     f.mul(t, t, c);
     f.add(t, t, denominator);
     f.mul(a, a, xz);
@@ -73,29 +80,25 @@ bool find_isomorphism_vartime(const Field& f, Limb* root, Limb* scale, const Lim
 }  // namespace
 
 Mask affine_x(const Field& f, Limb* x, const Limb* p) {
-    ISOFORGE_STACK_SCRATCH(scratch, f.limbs());
-    Limb* const inverse = scratch.take(f.limbs());
-    const Mask finite = f.invert(inverse, p + f.limbs());
-    f.mul(x, p, inverse);
-    return finite;
+    return divide(f, x, point_at(f, p).x, point_at(f, p).z);
 }
 
 void make_affine(const Field& f, Limb* r, const Limb* p) {
-    affine_x(f, r, p);
-    f.copy(r + f.limbs(), f.one());
+    affine_x(f, point_at(f, r).x, p);
+    f.set_one(point_at(f, r).z);
 }
 
 Mask points_equal(const Field& f, const Limb* p, const Limb* q) {
     ISOFORGE_STACK_SCRATCH(scratch, 2 * f.limbs());
     const auto [left, right] = scratch.take<2>(f.limbs());
-    f.mul(left, p, q + f.limbs());
-    f.mul(right, q, p + f.limbs());
+    f.mul(left, point_at(f, p).x, point_at(f, q).z);
+    f.mul(right, point_at(f, q).x, point_at(f, p).z);
     return f.equal(left, right) & ~(is_infinity(f, p) ^ is_infinity(f, q));
 }
 
 Mask set_curve(const Field& f, Limb* curve, const Limb* a) {
     set_point(f, curve, a);
-    return from_ratio(f, curve);
+    return from_ratio(f, curve_at(f, curve));
 }
 
 // A = (1 - e2)^2 / (4 e3) - e1 in the symmetric functions of the three x, which are the coefficients of the
@@ -106,35 +109,36 @@ Mask curve_through(const Field& f, Limb* curve, const Limb* p, const Limb* q, co
     Limb* const t = scratch.take(f.limbs());
     for (Limb* const coefficient : e) f.set_zero(coefficient);
     f.copy(e[0], f.one());
-    for (const Limb* point : {p, q, difference}) {
+    for (const auto [x, z] : {point_at(f, p), point_at(f, q), point_at(f, difference)}) {
         for (std::size_t i = 3; i > 0; --i) {
-            f.mul(t, e[i - 1], point);
-            f.mul(e[i], e[i], point + f.limbs());
+            f.mul(t, e[i - 1], x);
+            f.mul(e[i], e[i], z);
             f.add(e[i], e[i], t);
         }
-        f.mul(e[0], e[0], point + f.limbs());
+        f.mul(e[0], e[0], z);
     }
+    const auto [a, c] = curve_at(f, curve);
     f.mul_small(e[3], e[3], 4);
-    f.mul(curve + f.limbs(), e[0], e[3]);
+    f.mul(c, e[0], e[3]);
     f.sub(t, e[0], e[2]);
     f.sqr(t, t);
-    f.mul(curve, e[1], e[3]);
-    f.sub(curve, t, curve);
-    return from_ratio(f, curve);
+    f.mul(a, e[1], e[3]);
+    f.sub(a, t, a);
+    return from_ratio(f, {a, c});
 }
 
-void to_ratio(const Field& f, Limb* a, Limb* c, const Limb* curve) {
-    f.add(a, curve, curve);
-    f.sub(a, a, curve + f.limbs());
+void to_ratio(const Field& f, Limb* a, Limb* c, CurveView<const Limb> curve) {
+    f.add(a, curve.a24, curve.a24);
+    f.sub(a, a, curve.c24);
     f.add(a, a, a);
-    f.copy(c, curve + f.limbs());
+    f.copy(c, curve.c24);
 }
 
 void coefficient(const Field& f, Limb* a, const Limb* curve) {
-    ISOFORGE_STACK_SCRATCH(scratch, point_limbs(f));
+    ISOFORGE_STACK_SCRATCH(scratch, 2 * f.limbs());
     const auto [numerator, denominator] = scratch.take<2>(f.limbs());
-    to_ratio(f, numerator, denominator, curve);
-    affine_x(f, a, numerator);
+    to_ratio(f, numerator, denominator, curve_at(f, curve));
+    divide(f, a, numerator, denominator);
 }
 
 void j_invariant(const Field& f, Limb* j, const Limb* curve) { j_invariant(f, j, curve, f.one()); }
@@ -143,7 +147,7 @@ void j_invariant(const Field& f, Limb* j, const Limb* curve) { j_invariant(f, j,
 void j_invariant(const Field& f, Limb* j, const Limb* curve, const Limb* linear_coefficient) {
     ISOFORGE_STACK_SCRATCH(scratch, 4 * f.limbs());
     const auto [numerator, denominator, a, c] = scratch.take<4>(f.limbs());
-    to_ratio(f, a, c, curve);
+    to_ratio(f, a, c, curve_at(f, curve));
     f.sqr(a, a);
     f.sqr(c, c);
     f.mul(c, c, linear_coefficient);
@@ -155,22 +159,22 @@ void j_invariant(const Field& f, Limb* j, const Limb* curve, const Limb* linear_
     f.sqr(numerator, a);
     f.mul(numerator, numerator, a);
     f.mul_small(numerator, numerator, 256);
-    affine_x(f, j, numerator);
+    divide(f, j, numerator, denominator);
 }
 
 Mask is_on_curve(const Field& f, const Limb* p, const Limb* curve) {
     ISOFORGE_STACK_SCRATCH(scratch, 2 * f.limbs());
     const auto [numerator, denominator] = scratch.take<2>(f.limbs());
-    y_squared(f, numerator, denominator, p, curve);
+    y_squared(f, numerator, denominator, point_at(f, p), curve_at(f, curve));
     return f.is_square(numerator);
 }
 
 Mask lift(const Field& f, Limb* y, const Limb* p, const Limb* curve) {
     ISOFORGE_STACK_SCRATCH(scratch, 2 * f.limbs());
     const auto [numerator, denominator] = scratch.take<2>(f.limbs());
-    y_squared(f, numerator, denominator, p, curve);
+    y_squared(f, numerator, denominator, point_at(f, p), curve_at(f, curve));
     f.sqr(denominator, denominator);
-    const Mask finite = affine_x(f, numerator, numerator);
+    const Mask finite = divide(f, numerator, numerator, denominator);
     return f.sqrt(y, numerator) & finite;
 }
 
@@ -192,8 +196,8 @@ Mask sum_or_difference(const Field& f, Limb* r, const Limb* p, const Limb* q, co
     f.add_sub(sum, t, half, t);
     f.mul(t, t, sum);
     const Mask in_field = f.sqrt(t, t);
-    f.add(r, half, t);
-    f.sqr(r + f.limbs(), gap);
+    f.add(point_at(f, r).x, half, t);
+    f.sqr(point_at(f, r).z, gap);
     return finite & in_field & ~f.is_zero(gap);
 }
 
@@ -205,10 +209,12 @@ bool map_isomorphic_vartime(const Field& f, Limb* images, const Limb* points, st
     coefficient(f, from_a, from);
     coefficient(f, to_a, to);
     if (!find_isomorphism_vartime(f, root, scale, from_a, to_a)) return false;
-    for (std::size_t at = 0; at < 2 * n * count; at += 2 * n) {
-        f.mul(t, root, points + at + n);
-        f.sub(images + at, points + at, t);
-        f.mul(images + at + n, points + at + n, scale);
+    for (std::size_t i = 0; i < count; ++i) {
+        const PointView point = row_at<PointView>(f, points)[i];
+        const PointView image = row_at<PointView>(f, images)[i];
+        f.mul(t, root, point.z);
+        f.sub(image.x, point.x, t);
+        f.mul(image.z, point.z, scale);
     }
     return true;
 }

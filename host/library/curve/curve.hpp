@@ -1,6 +1,6 @@
-// Montgomery curves and their x-only points over a Field. formulas.hpp gives the layout of both.
-// Everything here works on the quadratic twist too, takes its temporaries from the call stack, and lets an
-// output be one of the inputs.
+// Montgomery curves and their x-only points over a Field. Each is stored as the two elements of its view, in
+// a row. Everything here works on the quadratic twist too, takes its temporaries from the call stack, and
+// lets an output be one of the inputs.
 #pragma once
 
 #include <isoforge/curve.h>
@@ -9,6 +9,7 @@
 
 #include "host/library/curve/formulas.hpp"
 #include "host/library/field/field.hpp"
+#include "host/library/integer/scratch.hpp"
 
 namespace isoforge::core {
 
@@ -17,21 +18,31 @@ using PrimePower = isoforge_prime_power;
 // The size of a point, and of a curve.
 inline std::size_t point_limbs(const Field& f) { return 2 * f.limbs(); }
 
+template <class Word>
+PointView<Word> point_at(const Field& f, Word* limbs) {
+    return view_at<PointView>(f, limbs);
+}
+template <class Word>
+EdwardsView<Word> edwards_at(const Field& f, Word* limbs) {
+    return view_at<EdwardsView>(f, limbs);
+}
+template <class Word>
+CurveView<Word> curve_at(const Field& f, Word* limbs) {
+    return view_at<CurveView>(f, limbs);
+}
+
 inline void copy_point(const Field& f, Limb* r, const Limb* p) {
+    ISOFORGE_CHECK(are_same_or_disjoint<Limb>(r, p, point_limbs(f)));
     if (r != p) std::copy_n(p, point_limbs(f), r);
 }
 
 inline void set_point(const Field& f, Limb* r, const Limb* x) {
-    f.copy(r, x);
-    f.copy(r + f.limbs(), f.one());
+    f.copy(point_at(f, r).x, x);
+    f.set_one(point_at(f, r).z);
 }
 
-inline void set_infinity(const Field& f, Limb* r) {
-    f.copy(r, f.one());
-    f.set_zero(r + f.limbs());
-}
-
-inline Mask is_infinity(const Field& f, const Limb* p) { return f.is_zero(p + f.limbs()); }
+inline void set_infinity(const Field& f, Limb* r) { set_infinity(f, point_at(f, r)); }
+inline Mask is_infinity(const Field& f, const Limb* p) { return f.is_zero(point_at(f, p).z); }
 
 // x = X / Z. Returns whether the point is finite; if not, x is zero.
 Mask affine_x(const Field& f, Limb* x, const Limb* p);
@@ -48,7 +59,7 @@ void j_invariant(const Field& f, Limb* j, const Limb* curve);
 // The same for y^2 = x^3 + A x^2 + c x.
 void j_invariant(const Field& f, Limb* j, const Limb* curve, const Limb* linear_coefficient);
 // From (A + 2C : 4C) to (A : C).
-void to_ratio(const Field& f, Limb* a, Limb* c, const Limb* curve);
+void to_ratio(const Field& f, Limb* a, Limb* c, CurveView<const Limb> curve);
 
 // Whether y lies in the field. Points of order 1 and 2 are on the curve and on its twist.
 Mask is_on_curve(const Field& f, const Limb* p, const Limb* curve);
@@ -67,7 +78,13 @@ struct Scalar {
     std::size_t bits;
 
     [[nodiscard]] Mask bit(std::size_t index) const { return mask_of_bit(bytes[index / 8] >> index % 8 & 1); }
+    [[nodiscard]] Mask flip(std::size_t index) const {
+        return (index < bits ? bit(index) : 0) ^ (index > 0 ? bit(index - 1) : 0);
+    }
 };
+
+void double_point(const Field& f, Limb* r, const Limb* p, const Limb* curve);
+void add_points(const Field& f, Limb* r, const Limb* p, const Limb* q, const Limb* difference);
 
 // r = [k]P, for every point.
 void ladder(const Field& f, Limb* r, const Limb* p, Scalar k, const Limb* curve);
@@ -102,3 +119,8 @@ bool torsion_basis_vartime(const Field& f, Limb* basis, std::span<const PrimePow
 bool is_small_prime(std::uint32_t n);
 
 }  // namespace isoforge::core
+
+// Declares `count` temporaries of the field f on the call stack, as ISOFORGE_STACK_SCRATCH does.
+#define ISOFORGE_STACK_TEMPORARIES(name, f, count)                 \
+    ISOFORGE_STACK_SCRATCH(name##_scratch, (count) * (f).limbs()); \
+    const auto name = name##_scratch.take<(count)>((f).limbs())

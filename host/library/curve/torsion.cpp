@@ -26,7 +26,8 @@ bool sample_element(const Field& f, Limb* x, std::uint64_t& seed) {
     ISOFORGE_STACK_SCRATCH(scratch, f.residue_limbs() + p.size());
     Limb* const residues = scratch.take(f.residue_limbs());
     Limb* const difference = scratch.take(p.size());
-    for (Limb* part = residues; part < difference; part += p.size()) {
+    for (unsigned i = 0; i < f.degree(); ++i) {
+        Limb* const part = residues + i * p.size();
         std::generate_n(part, p.size(), [&] { return next_random(seed); });
         if (p.back() != ~Limb{0}) part[p.size() - 1] %= p.back() + 1;
         if (sub_limbs(difference, part, p.data(), p.size()) == 0) return false;
@@ -74,14 +75,14 @@ bool accepts_every_prime(const Field& f, const Limb* points, std::size_t count,
 // Whether Q is a multiple of P, where both have this prime order.
 bool is_multiple_vartime(const Field& f, const Limb* q, const Limb* p, std::uint32_t prime,
                          const Limb* curve) {
-    ISOFORGE_STACK_SCRATCH(scratch, 5 * point_limbs(f));
+    ISOFORGE_STACK_SCRATCH(scratch, 3 * point_limbs(f) + 4 * f.limbs());
     auto [previous, current, next] = scratch.take<3>(point_limbs(f));
-    Limb* const t = scratch.take(2 * point_limbs(f));
+    const auto t = scratch.take<4>(f.limbs());
     copy_point(f, previous, p);
-    xdbl(f, current, p, curve, t);
+    double_point(f, current, p, curve);
     for (std::uint32_t k = 1; k <= prime / 2; ++k) {
         if (points_equal(f, previous, q) != 0) return true;
-        xadd(f, next, current, p, previous, t);
+        xadd(f, point_at(f, next), point_at(f, current), point_at(f, p), point_at(f, previous), t);
         std::swap(previous, current);
         std::swap(current, next);
     }
@@ -107,9 +108,10 @@ bool has_order_vartime(const Field& f, const Limb* p, std::span<const PrimePower
 }
 
 bool sample_point_vartime(const Field& f, Limb* r, const Limb* curve, bool on_twist, std::uint64_t& seed) {
-    f.copy(r + f.limbs(), f.one());
+    f.set_one(point_at(f, r).z);
     for (int i = 0; i < max_samples; ++i) {
-        if (sample_element(f, r, seed) && (is_on_curve(f, r, curve) == 0) == on_twist) return true;
+        if (sample_element(f, point_at(f, r).x, seed) && (is_on_curve(f, r, curve) == 0) == on_twist)
+            return true;
     }
     return false;
 }

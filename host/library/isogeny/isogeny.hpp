@@ -15,8 +15,9 @@ namespace isoforge::core {
 class Isogeny : public isoforge_isogeny {
 public:
     Isogeny(const Field& field, const IsogenyPlan& plan, Dispatcher* dispatcher = nullptr);
-    Isogeny(const Field& field, std::uint32_t degree, const IsogenyOptions& options = {})
-        : Isogeny(field, plan_isogeny(field, degree, options)) {}
+    Isogeny(const Field& field, std::uint32_t degree, const IsogenyOptions& options = {},
+            Dispatcher* dispatcher = nullptr)
+        : Isogeny(field, plan_isogeny(field, degree, options), dispatcher) {}
 
     [[nodiscard]] const Field& field() const { return f_; }
     [[nodiscard]] const IsogenyPlan& plan() const { return plan_; }
@@ -37,6 +38,7 @@ public:
     void all_kernel_points(Limb* points) const;
 
 private:
+    [[nodiscard]] KernelIn<Field> kernel() const { return row_at<EdwardsView>(f_, kernel_points()); }
     [[nodiscard]] std::size_t shared_limbs(unsigned threads) const;
     [[nodiscard]] std::size_t thread_limbs() const;
     [[nodiscard]] Workspace workspace_of(unsigned threads, Scratch& scratch) const;

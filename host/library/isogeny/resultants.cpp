@@ -1,9 +1,35 @@
 #include "host/library/isogeny/resultants.hpp"
 
-#include "host/library/isogeny/multiples.hpp"
 #include "host/library/poly/product_tree.hpp"
 
 namespace isoforge::core {
+
+namespace {
+
+// The factors of a product, lowest coefficient first.
+template <class Word>
+struct LinearFactor {
+    static constexpr std::size_t elements = 2;
+    Word* constant;
+    Word* linear;
+};
+
+template <class Word>
+struct QuadraticFactor {
+    static constexpr std::size_t elements = 3;
+    Word* constant;
+    Word* linear;
+    Word* quadratic;
+};
+
+}  // namespace
+
+void write_multiples(const Field& f, Limb* multiples, Progression progression, const Limb* p,
+                     const Limb* curve, std::size_t walker, std::size_t walkers) {
+    ISOFORGE_STACK_TEMPORARIES(t, f, 16);
+    kps_velu(f, row_at<EdwardsView>(f, multiples), progression, point_at(f, p), curve_at(f, curve), t, walker,
+             walkers);
+}
 
 Resultants::Resultants(const Field& field, const IsogenyPlan& plan)
     : f_(field), ring_(field), plan_(plan), ys_(entries() * field.limbs()), squares_(ys_) {
@@ -25,14 +51,15 @@ std::size_t Resultants::thread_limbs() const {
 
 void Resultants::set_multiples(const Limb* generator, const Limb* curve, const Limb* edwards_curve,
                                Workspace workspace) {
-    const std::size_t size = point_limbs(f_);
     const unsigned threads = workspace.team.size();
-    Limb* const pairs = workspace.shared.take(entries() * size);
-    Limb* const baby_pairs = pairs + plan_.giant_steps * size;
-    copy_point(f_, baby_pairs + plan_.baby_steps * size, edwards_curve);
+    const Row pairs = row_at<EdwardsView>(f_, workspace.shared.take(entries() * point_limbs(f_)));
+    const Row baby_pairs = pairs.from(plan_.giant_steps);
+    copy_point(f_, baby_pairs.from(plan_.baby_steps).words, edwards_curve);
     workspace.team.share(threads, [&](std::size_t t, Scratch /*scratch*/) {
-        walk_multiples(f_, pairs, {2, plan_.giant_steps}, generator, 2 * plan_.baby_steps, curve, t, threads);
-        walk_multiples(f_, baby_pairs, {2, plan_.baby_steps}, generator, 1, curve, t, threads);
+        const Progression giant{.count = plan_.giant_steps, .step = 2, .scale = 2 * plan_.baby_steps};
+        const Progression baby{.count = plan_.baby_steps, .step = 2};
+        write_multiples(f_, pairs.words, giant, generator, curve, t, threads);
+        write_multiples(f_, baby_pairs.words, baby, generator, curve, t, threads);
     });
     workspace.team.share(threads, [&](std::size_t t, Scratch scratch) {
         divide(pairs, Slice(entries(), threads, t), scratch);
@@ -40,20 +67,19 @@ void Resultants::set_multiples(const Limb* generator, const Limb* curve, const L
 }
 
 // y = D / S by Montgomery's trick. No S is zero, since x = -1 has order 4.
-void Resultants::divide(const Limb* pairs, Slice slice, Scratch scratch) {
-    const std::size_t n = f_.limbs();
-    Limb* const product = scratch.take(n);
-    f_.copy(product, f_.one());
-    for (std::size_t at = slice.first * n; at < slice.end() * n; at += n) {
-        f_.mul(ys_.data() + at, product, pairs + 2 * at + n);
-        f_.mul(product, product, pairs + 2 * at);
+void Resultants::divide(KernelIn<Field> pairs, Slice slice, Scratch scratch) {
+    const auto entry = [this](SecretLimbs& table, std::size_t i) { return table.data() + i * f_.limbs(); };
+    Limb* const product = scratch.take(f_.limbs());
+    f_.set_one(product);
+    for (std::size_t i = slice.first; i < slice.end(); ++i) {
+        f_.mul(entry(ys_, i), product, pairs[i].difference);
+        f_.mul(product, product, pairs[i].sum);
     }
     f_.invert(product, product);
-    for (std::size_t at = slice.end() * n; at > slice.first * n;) {
-        at -= n;
-        f_.mul(ys_.data() + at, ys_.data() + at, product);
-        f_.mul(product, product, pairs + 2 * at);
-        f_.sqr(squares_.data() + at, ys_.data() + at);
+    for (std::size_t i = slice.end(); i-- > slice.first;) {
+        f_.mul(entry(ys_, i), y(i), product);
+        f_.mul(product, product, pairs[i].sum);
+        f_.sqr(entry(squares_, i), y(i));
     }
 }
 
@@ -83,12 +109,13 @@ Resultants::Values Resultants::values_for_codomain(Workspace& workspace) const {
     const std::size_t n = f_.limbs();
     const std::size_t b = plan_.baby_steps;
     SharedProduct product(ring_, workspace.team, b, 1, workspace.shared);
-    const Polynomial at_one = product.multiply([&](std::size_t first, std::size_t count, Limb* factor) {
-        for (std::size_t j = first; j < first + count; ++j, factor += 2 * n) {
-            const Limb* const square = y_squared(plan_.giant_steps + j);
-            f_.mul(factor, square, edwards_d());
-            f_.sub(factor, f_.one(), factor);
-            f_.sub(factor + n, square, f_.one());
+    const Polynomial at_one = product.multiply([&](std::size_t first, std::size_t count, Limb* factors) {
+        for (std::size_t j = 0; j < count; ++j) {
+            const LinearFactor factor = row_at<LinearFactor>(f_, factors)[j];
+            const Limb* const square = y_squared(plan_.giant_steps + first + j);
+            f_.mul(factor.constant, square, edwards_d());
+            f_.sub(factor.constant, f_.one(), factor.constant);
+            f_.sub(factor.linear, square, f_.one());
         }
     });
 
@@ -110,41 +137,39 @@ Resultants::Values Resultants::values_for_codomain(Workspace& workspace) const {
     return evaluate({Polynomial{at_minus_one, b + 1}, at_one}, workspace);
 }
 
-void Resultants::multiply_for_codomain(Limb* products, Values values, Slice slice) const {
+void Resultants::multiply_for_codomain(EdwardsView<Limb> products, Values values, Slice slice) const {
     for (std::size_t i = slice.first; i < slice.end(); ++i) {
-        f_.mul(products, products, values.first + value_offset(i));
-        f_.mul(products + f_.limbs(), products + f_.limbs(), values.second + value_offset(i));
+        f_.mul(products.sum, products.sum, values.first + value_offset(i));
+        f_.mul(products.difference, products.difference, values.second + value_offset(i));
     }
 }
 
 // As a polynomial in y_i, the factor of j is (u - d v y_j^2) y_i^2 + cross y_j y_i + (u y_j^2 - v).
-Resultants::Values Resultants::values_for_image(const Limb* edwards, Workspace& workspace) const {
+Resultants::Values Resultants::values_for_image(EdwardsView<const Limb> p, Workspace& workspace) const {
     const std::size_t n = f_.limbs();
     const std::size_t b = plan_.baby_steps;
-    Limb* const u = workspace.shared.take(n);
-    Limb* const v = workspace.shared.take(n);
-    Limb* const dv = workspace.shared.take(n);
-    Limb* const cross = workspace.shared.take(n);
-    f_.sqr(u, edwards);
-    f_.sqr(dv, edwards + n);
+    const auto [u, v, dv, cross] = workspace.shared.take<4>(n);
+    f_.sqr(u, p.sum);
+    f_.sqr(dv, p.difference);
     f_.sub(v, u, dv);
     f_.mul(dv, dv, edwards_d());
     f_.sub(u, u, dv);
     f_.mul(dv, v, edwards_d());
     f_.sub(cross, edwards_d(), f_.one());
     f_.add(cross, cross, cross);
-    f_.mul(cross, cross, edwards);
-    f_.mul(cross, cross, edwards + n);
+    f_.mul(cross, cross, p.sum);
+    f_.mul(cross, cross, p.difference);
 
     SharedProduct product(ring_, workspace.team, b, 2, workspace.shared);
-    const Polynomial whole = product.multiply([&](std::size_t first, std::size_t count, Limb* factor) {
-        for (std::size_t j = first; j < first + count; ++j, factor += 3 * n) {
-            const std::size_t entry = plan_.giant_steps + j;
-            f_.mul(factor, y_squared(entry), dv);
-            f_.sub(factor, u, factor);
-            f_.mul(factor + n, y(entry), cross);
-            f_.mul(factor + 2 * n, y_squared(entry), u);
-            f_.sub(factor + 2 * n, factor + 2 * n, v);
+    const Polynomial whole = product.multiply([&](std::size_t first, std::size_t count, Limb* factors) {
+        for (std::size_t j = 0; j < count; ++j) {
+            const QuadraticFactor factor = row_at<QuadraticFactor>(f_, factors)[j];
+            const std::size_t entry = plan_.giant_steps + first + j;
+            f_.mul(factor.constant, y_squared(entry), dv);
+            f_.sub(factor.constant, u, factor.constant);
+            f_.mul(factor.linear, y(entry), cross);
+            f_.mul(factor.quadratic, y_squared(entry), u);
+            f_.sub(factor.quadratic, factor.quadratic, v);
         }
     });
     const Polynomial even = ring_.gather(workspace.shared.take((b + 1) * n), whole, 0, 2);
@@ -152,13 +177,14 @@ Resultants::Values Resultants::values_for_image(const Limb* edwards, Workspace& 
     return evaluate({even, odd}, workspace);
 }
 
-void Resultants::multiply_for_image(Limb* products, Values values, Slice slice, Scratch scratch) const {
+void Resultants::multiply_for_image(PointView<Limb> products, Values values, Slice slice,
+                                    Scratch scratch) const {
     const auto [plus, minus] = scratch.take<2>(f_.limbs());
     for (std::size_t i = slice.first; i < slice.end(); ++i) {
         f_.mul(minus, values.second + value_offset(i), y(i));
         f_.add_sub(plus, minus, values.first + value_offset(i), minus);
-        f_.mul(products, products, minus);
-        f_.mul(products + f_.limbs(), products + f_.limbs(), plus);
+        f_.mul(products.x, products.x, minus);
+        f_.mul(products.z, products.z, plus);
     }
 }
 

@@ -11,6 +11,8 @@
 
 #include <array>
 
+#include "host/library/curve/curve.hpp"
+#include "host/library/isogeny/formulas.hpp"
 #include "host/library/isogeny/plan.hpp"
 #include "host/library/parallel/team.hpp"
 #include "host/library/poly/remainder_tree.hpp"
@@ -22,6 +24,10 @@ struct Workspace {
     Scratch shared;
     Team team;
 };
+
+// kps_velu() on stored points.
+void write_multiples(const Field& f, Limb* multiples, Progression progression, const Limb* p,
+                     const Limb* curve, std::size_t walker = 0, std::size_t walkers = 1);
 
 class Resultants {
 public:
@@ -44,9 +50,9 @@ public:
     // Both xISOG and xEVAL are a call on the whole workspace, and then, for each slice of I, one that
     // multiplies its share into a pair of products.
     [[nodiscard]] Values values_for_codomain(Workspace& workspace) const;
-    void multiply_for_codomain(Limb* products, Values values, Slice slice) const;
-    [[nodiscard]] Values values_for_image(const Limb* edwards, Workspace& workspace) const;
-    void multiply_for_image(Limb* products, Values values, Slice slice, Scratch scratch) const;
+    void multiply_for_codomain(EdwardsView<Limb> products, Values values, Slice slice) const;
+    [[nodiscard]] Values values_for_image(EdwardsView<const Limb> p, Workspace& workspace) const;
+    void multiply_for_image(PointView<Limb> products, Values values, Slice slice, Scratch scratch) const;
 
 private:
     // The tables hold I, then J, then the curve, whose ratio is d.
@@ -58,7 +64,7 @@ private:
     [[nodiscard]] const Limb* edwards_d() const { return y(entries() - 1); }
     [[nodiscard]] std::size_t value_offset(std::size_t i) const;
 
-    void divide(const Limb* pairs, Slice slice, Scratch scratch);
+    void divide(KernelIn<Field> pairs, Slice slice, Scratch scratch);
     [[nodiscard]] Values evaluate(std::array<Polynomial, 2> polynomials, Workspace& workspace) const;
 
     const Field& f_;

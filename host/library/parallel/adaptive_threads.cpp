@@ -13,32 +13,33 @@ constexpr int repayment_ratio = 32;
 
 }  // namespace
 
+void AdaptiveThreads::alone(FunctionRef<void()> work) {
+    const Clock::time_point start = now_();
+    work();
+    balance_ += (now_() - start) / repayment_ratio;
+}
+
 void AdaptiveThreads::on_threads(unsigned threads, FunctionRef<Duration(unsigned, unsigned)> body) {
     const Clock::time_point start = now_();
-    if (balance_ < Duration::zero()) {
-        body(0, 1);
-        balance_ += (now_() - start) / repayment_ratio;
-        return;
-    }
     std::atomic<Duration::rep> all_work = 0;
     Duration most_work{};
     core::on_threads(threads, [&](unsigned thread, unsigned granted) {
-        const Clock::time_point begun = now_();
-        const Duration waited = body(thread, granted);
-        const Duration work = now_() - begun - waited;
+        const Duration work = body(thread, granted);
         all_work += work.count();
         if (thread == 0) most_work = granted * work;
     });
     // Threads that seem to have worked longer than the caller were most likely off their cores.
-    const Duration alone = std::min(Duration(all_work.load()), most_work);
-    balance_ = std::min<Duration>(balance_ + alone - (now_() - start), highest_balance);
+    const Duration saved = std::min(Duration(all_work.load()), most_work) - (now_() - start);
+    balance_ = std::min<Duration>(balance_ + saved, highest_balance);
 }
 
 void AdaptiveThreads::for_each_index(std::size_t count, unsigned threads, IndexBody body) {
+    if (!would_pay()) return alone([&] { core::for_each_index(count, 1, body); });
     std::atomic<std::size_t> next = 0;
     on_threads(threads, [&](unsigned thread, unsigned /*granted*/) {
+        const Clock::time_point start = now_();
         for (std::size_t index = next++; index < count; index = next++) body(index, thread);
-        return Duration::zero();
+        return now_() - start;
     });
 }
 

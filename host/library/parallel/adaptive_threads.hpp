@@ -16,8 +16,12 @@ public:
 
     explicit AdaptiveThreads(Clock::time_point (*now)() = Clock::now) : now_(now) {}
 
-    // As core::on_threads(). Each body returns how long it has waited for the others.
+    // A caller asks would_pay(), and then calls one of the next two.
+    [[nodiscard]] bool would_pay() const { return balance_ >= Duration::zero(); }
+    void alone(FunctionRef<void()> work);
+    // As core::on_threads(). Each body returns how long one thread would have taken over its part.
     void on_threads(unsigned threads, FunctionRef<Duration(unsigned thread, unsigned granted)> body);
+
     void for_each_index(std::size_t count, unsigned threads, IndexBody body) override;
 
 private:

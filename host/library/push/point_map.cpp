@@ -6,7 +6,7 @@ namespace isoforge::core {
 namespace {
 
 // Each register is a vector: X, Z, the formulas' temporaries, and last the running value between launches.
-constexpr std::size_t running_register = 2 + formula_temporaries;
+constexpr std::size_t running_register = 2 + step_temporaries;
 constexpr std::size_t register_count = running_register + 1;
 
 // Each coordinate of a chunk of points takes this many transfers. With more, the host would wait for one of a
@@ -96,6 +96,8 @@ void PointMap::record(const std::byte* registers, std::size_t stride, const std:
                       const Layout& layout, Recorder::Sink sink) const {
     std::array<Recorder::Place, running_register> places;
     for (std::size_t i = 0; i < places.size(); ++i) places[i].tiles = registers + i * stride;
+    const auto [point, temporaries] = carve<PointView>(
+        make_view<Room<Recorder::Place, running_register>>([&](std::size_t i) { return &places[i]; }));
     const Recorder recorder(std::move(sink));
     std::vector<Recorder::Place> own;
     std::size_t next = 0;
@@ -104,7 +106,7 @@ void PointMap::record(const std::byte* registers, std::size_t stride, const std:
             own.push_back({constants + next / layout.tile_elements * layout.tile_bytes,
                            static_cast<short>(next % layout.tile_elements)});
         }
-        xeval_step(recorder, places.data(), places.data(), shape, own.data(), &places[2]);
+        xeval_step(recorder, point, point, shape, own.data(), temporaries);
     }
     recorder.flush();
 }

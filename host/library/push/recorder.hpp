@@ -21,6 +21,8 @@ public:
         bool operator==(const Place&) const = default;
     };
 
+    using Word = Place;
+
     // Takes the steps in pieces, since a large degree has millions. No running value passes between two.
     using Sink = std::function<void(std::span<const Step>)>;
 
@@ -36,6 +38,7 @@ public:
         compute(*r, *a, {step(Action::subtract, *b)});
     }
     void sqr(const Place* r, const Place* a) const { compute(*r, *a, {step(Action::square, {})}); }
+    void copy(const Place* r, const Place* a) const { compute(*r, *a, {}); }
 
     // The second result comes from the first and b, since a may be gone by then.
     void add_sub(const Place* sum, const Place* difference, const Place* a, const Place* b) const {

@@ -79,8 +79,9 @@ TEST_CASE("a product issues little beyond the word products that its prime needs
     const Loop square = loops[0];
     const Loop product = loops[1];
     CAPTURE(prime, needed, product.products, product.arithmetic, square.products, square.arithmetic);
-    CHECK((product.products <= 1.1 * needed && product.arithmetic <= 1.5 * needed &&
-           square.products <= 1.1 * needed_for_a_square));
+    CHECK(product.products <= 1.1 * needed);
+    CHECK(product.arithmetic <= 1.5 * needed);
+    CHECK(square.products <= 1.1 * needed_for_a_square);
 }
 
 TEST_CASE("shaped kernels for Fp2 do not spill") {
@@ -108,6 +109,7 @@ TEST_CASE("a group's rounds skip half of a square, and the low words of p + 1") 
         inner_loops(machine_code(gpu::shaped_kernel_name(plan_of("dctidh-194"), 1)));
     REQUIRE(loops.size() == 4);
     CAPTURE(loops[1].products, loops[2].products, loops[3].products);
-    CHECK((loops[1].products <= 1.05 * 8 * 13 && loops[2].products <= 1.05 * 16 * 17 / 2 &&
-           loops[3].products <= 1.05 * 16 * 16));
+    CHECK(loops[1].products <= 1.05 * 8 * 13);
+    CHECK(loops[2].products <= 1.05 * 16 * 17 / 2);
+    CHECK(loops[3].products <= 1.05 * 16 * 16);
 }

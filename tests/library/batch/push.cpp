@@ -5,6 +5,7 @@
 #include "host/library/push/point_map.hpp"
 #include "host/toolkit/number/expression.hpp"
 #include "tests/library/batch/checks.hpp"
+#include "tests/library/chain/any_arithmetic.hpp"
 #include "tests/support/catch.hpp"
 
 using namespace isoforge;
@@ -57,12 +58,13 @@ struct Setting {
         push(in[0], in[0], count);
         Element x(curves.field());
         Element wanted_x(curves.field());
-        const auto is_right = [&](const Points& got, std::size_t i) {
-            return curves.x(x, got[i]) == curves.x(wanted_x, wanted[i]) && curves.field().equal(x, wanted_x);
-        };
-        std::size_t right = 0;
-        while (right < count && is_right(apart, right) && is_right(in, right)) ++right;
-        CHECK(right == count);
+        for (std::size_t i = 0; i < count; ++i) {
+            for (const Points* got : {&apart, &in}) {
+                INFO("point " << i << (got == &in ? ", in place" : ""));
+                REQUIRE(curves.x(x, (*got)[i]) == curves.x(wanted_x, wanted[i]));
+                REQUIRE(curves.field().equal(x, wanted_x));
+            }
+        }
     }
 
     template <class Map>
@@ -135,6 +137,14 @@ TEST_CASE("shaped kernels and vector lanes run the same programs") {
                 core::PointMap(inner).push(batch, core::unwrap(images), core::unwrap(points), count);
             });
     }
+}
+
+TEST_CASE("a GPU runs the ladders and steps of the scalar field", "[sanitize]") {
+    const Device device = open_device();
+    const Field field = Reference("2^61-1", GENERATE(1U, 2U)).field();
+    core::Batch batch(core::unwrap(field), static_cast<core::Device*>(device.get()), {});
+    VectorMemory vectors{{batch, 33}};
+    check_against_field(vectors, batch.field(), 0, 33);
 }
 
 TEST_CASE("what a GPU cannot take is refused") {

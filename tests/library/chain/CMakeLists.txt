@@ -1,6 +1,6 @@
 include(${PROJECT_SOURCE_DIR}/tests/support/checkers.cmake)
 
-isoforge_add_test(chain SOURCES chain.cpp LIBRARIES isoforge_protocols_static OpenMP::OpenMP_CXX)
+isoforge_add_test(chain SOURCES chain.cpp formulas.cpp schedule.cpp LIBRARIES isoforge_protocols_static OpenMP::OpenMP_CXX)
 isoforge_add_race_test(chain "[threads]")
 
 isoforge_add_test(sidh SOURCES protocols.cpp LIBRARIES isoforge_protocols_static crypto)

@@ -53,27 +53,33 @@ public:
     [[nodiscard]] Basis fixed_basis() const { return {field, basis, curve, 8 * k.size()}; }
 
     // Tries each start, and needs exactly one to suit the chain.
-    [[nodiscard]] bool is_repeated_by(isoforge_chain* chain) const {
+    void check_repeated_by(isoforge_chain* chain) const {
         Points images(field, points.size());
         const std::size_t count = points.size();
         const std::array statuses{
             isoforge_chain_walk(chain, images[0], points[0], count, kernel, curve),
             isoforge_chain_walk_scalar(chain, images[0], points[0], count, k.data(), basis[0], curve),
             isoforge_chain_walk_scalar(chain, images[0], points[0], count, k.data(), nullptr, nullptr)};
+        CAPTURE(statuses);
+        CHECK(std::ranges::count(statuses, ISOFORGE_WRONG_START) == 2);
+        REQUIRE(std::ranges::count(statuses, ISOFORGE_OK) == 1);
         Curve codomain(field);
-        bool is_right = std::ranges::count(statuses, ISOFORGE_WRONG_START) == 2 &&
-                        std::ranges::count(statuses, ISOFORGE_OK) == 1 &&
-                        isoforge_chain_codomain(chain, codomain) == ISOFORGE_OK &&
-                        field.equal(curves.coefficient(codomain), curves.coefficient(codomain_));
+        REQUIRE(isoforge_chain_codomain(chain, codomain) == ISOFORGE_OK);
+        CHECK(field.encode(curves.coefficient(codomain)) == field.encode(curves.coefficient(codomain_)));
         for (std::size_t i = 0; i < count; ++i) {
-            is_right &= curves.equal(images[i], images_[i]) && curves.is_infinity(images[i]) == (i == 1);
+            CAPTURE(i);
+            CHECK(curves.equal(images[i], images_[i]));
+            CHECK(curves.is_infinity(images[i]) == (i == 1));
         }
-        return is_right;
     }
 
-    [[nodiscard]] bool is_repeated_with(const ChainOptions& options) const {
+    void check_repeated_with(const ChainOptions& options) const {
         Chain chain(field, degree, options);
-        return is_repeated_by(chain) && is_repeated_by(chain);
+        for (const char* const which : {"first walk", "second walk"}) {
+            INFO(which << ", " << options.scalar_bits << " scalar bits, fixed basis "
+                       << options.basis.has_value());
+            check_repeated_by(chain);
+        }
     }
 
     Degree degree;
@@ -166,25 +172,45 @@ TEST_CASE("every start, planner and number of threads gives the same isogeny", "
         for (const auto planner : {ISOFORGE_PLANNER_AUTO, ISOFORGE_PLANNER_QUICK, ISOFORGE_PLANNER_PCP}) {
             INFO(threads << " threads, planner " << planner);
             ChainOptions options{.threads = threads, .points = 3, .planner = planner};
-            CHECK(walk.is_repeated_with(options));
+            walk.check_repeated_with(options);
             options.scalar_bits = 8 * walk.k.size();
             options.method = ISOFORGE_METHOD_SQRT_VELU;
-            CHECK(walk.is_repeated_with(options));
+            walk.check_repeated_with(options);
             options = {.threads = threads,
                        .points = 6,
                        .planner = planner,
                        .basis = walk.fixed_basis(),
                        .costs = &costs};
-            CHECK(walk.is_repeated_with(options));
+            walk.check_repeated_with(options);
         }
+    }
+}
+
+TEST_CASE("a walk in C++ writes its images apart or in place, from each start") {
+    const Walk walk({{3, 6}}, 1);
+    Chain from_kernel(walk.field, walk.degree);
+    Chain from_basis(walk.field, walk.degree, {.scalar_bits = 8 * walk.k.size()});
+    Chain from_fixed(walk.field, walk.degree, {.basis = walk.fixed_basis()});
+    Points images(walk.field, 6);
+    from_kernel.walk(images[0], walk.points[0], 1, walk.kernel, walk.curve);
+    from_basis.walk(images[1], walk.points[0], 1, walk.k, walk.basis, walk.curve);
+    from_fixed.walk(images[2], walk.points[0], 1, walk.k);
+    for (std::size_t i = 3; i < 6; ++i) walk.curves.copy(images[i], walk.points[0]);
+    from_kernel.walk(walk.kernel, walk.curve, images[3], 1);
+    from_basis.walk(walk.k, walk.basis, walk.curve, images[4], 1);
+    from_fixed.walk(walk.k, images[5], 1);
+    CHECK(!walk.curves.equal(images[0], walk.points[0]));
+    for (std::size_t i = 1; i < 6; ++i) {
+        CAPTURE(i);
+        CHECK(walk.curves.equal(images[i], images[0]));
     }
 }
 
 TEST_CASE("the searching planners give it too") {
     const Walk walk({{3, 6}}, 3);
     for (const auto planner : {ISOFORGE_PLANNER_CCP, ISOFORGE_PLANNER_PCS, ISOFORGE_PLANNER_BEST}) {
-        CHECK(walk.is_repeated_with(
-            {.threads = 3, .points = 3, .planner = planner, .basis = walk.fixed_basis()}));
+        walk.check_repeated_with(
+            {.threads = 3, .points = 3, .planner = planner, .basis = walk.fixed_basis()});
     }
 }
 
@@ -199,7 +225,7 @@ TEST_CASE("a fixed basis overlaps its two ladders", "[threads]") {
         Chain chain(walk.field, degree,
                     {.threads = 2, .planner = ISOFORGE_PLANNER_QUICK, .basis = basis, .costs = &costs});
         CHECK(static_cast<core::Chain*>(static_cast<isoforge_chain*>(chain))->plan().schedule.ladder_row > 0);
-        CHECK(walk.is_repeated_by(chain));
+        walk.check_repeated_by(chain);
     }
 }
 
@@ -208,12 +234,11 @@ TEST_CASE("a chain finishes on fewer threads than it planned for", "[threads]") 
     Chain chain(walk.field, mixed,
                 {.threads = 8, .points = 3, .planner = ISOFORGE_PLANNER_QUICK, .costs = &costs});
     CHECK(chain.threads() == 8);
+    // A region inside another is granted one thread.
     omp_set_max_active_levels(1);
-    bool is_right = false;
-#pragma omp parallel num_threads(2)
-#pragma omp single
-    is_right = walk.is_repeated_by(chain);
-    CHECK(is_right);
+    core::on_threads(2, [&](unsigned thread, unsigned /*granted*/) {
+        if (thread == 0) walk.check_repeated_by(chain);
+    });
 }
 
 TEST_CASE("the lanes give the same images, in a schedule and after it", "[threads]") {
@@ -223,8 +248,9 @@ TEST_CASE("the lanes give the same images, in a schedule and after it", "[thread
              {ISOFORGE_LANES_AUTO, ISOFORGE_LANES_PORTABLE_29, ISOFORGE_LANES_PORTABLE_52}) {
             core::Chain chain(core::unwrap(walk.field), walk.degree,
                               {.threads = 2, .points = count, .lanes = lanes});
-            CHECK(std::ranges::max(chain.program().tasks, {}, &core::Task::together).together > 1);
-            CHECK(walk.is_repeated_by(&chain));
+            CHECK(std::ranges::max(chain.schedule().instructions, {}, &core::Instruction::together).together >
+                  1);
+            walk.check_repeated_by(&chain);
         }
     }
 }
@@ -246,9 +272,8 @@ TEST_CASE("a caller's schedule runs, and a bad one is named", "[threads]") {
     isoforge_schedule schedule{
         9, 4, 2, static_cast<std::uint32_t>(planned.ladder_row), degrees, entries.data(), entries.size()};
     for (const std::uint32_t threads : {1, 3, 4}) {
-        CHECK(walk.is_repeated_with({.threads = threads, .schedule = &schedule}));
-        CHECK(
-            walk.is_repeated_with({.threads = threads, .basis = walk.fixed_basis(), .schedule = &schedule}));
+        walk.check_repeated_with({.threads = threads, .schedule = &schedule});
+        walk.check_repeated_with({.threads = threads, .basis = walk.fixed_basis(), .schedule = &schedule});
     }
 
     const auto status = [&] {
@@ -265,7 +290,7 @@ TEST_CASE("a caller's schedule runs, and a bad one is named", "[threads]") {
         const isoforge_schedule_entry right = entry;
         std::uint32_t* const members[] = {&entry.round, &entry.core, &entry.kind, &entry.column, &entry.row};
         *members[trial % 5] = trial % 7 == 0 ? UINT32_MAX : random() % 10;
-        if (status() != ISOFORGE_INVALID_SCHEDULE) CHECK(walk.is_repeated_with({.schedule = &schedule}));
+        if (status() != ISOFORGE_INVALID_SCHEDULE) walk.check_repeated_with({.schedule = &schedule});
         entry = right;
     }
     --schedule.count;

@@ -186,9 +186,10 @@ TEST_CASE("no arithmetic allocates") {
         field.encode(bytes, x[0]);
         field.decode(x[0], bytes);
         field.sqr(x[0], x[0]);
-        const bool is_right = has_root && field.equal(x[0], x[1]);
+        const bool is_root = field.equal(x[0], x[1]);
         allocations_left = -1;
-        CHECK(is_right);
+        CHECK(has_root);
+        CHECK(is_root);
     }
 }
 

@@ -224,12 +224,14 @@ void check_ring_operations(const Oracle& oracle, const Limbs& a, const Limbs& b)
         Limbs u = a;
         Limbs v = b;
         f.swap_if(u.data(), v.data(), mask(first));
-        REQUIRE((u == (first ? b : a) && v == (first ? a : b)));
+        REQUIRE(u == (first ? b : a));
+        REQUIRE(v == (first ? a : b));
     }
     check_add_sub(oracle, a, b);
     check_wide_operations(oracle, a, b);
-    REQUIRE((f.equal(a.data(), b.data()) == mask(x == y) && f.is_zero(a.data()) == mask(x == Value{0}) &&
-             f.equal(a.data(), oracle.element(x).data()) == mask(true)));
+    REQUIRE(f.equal(a.data(), b.data()) == mask(x == y));
+    REQUIRE(f.is_zero(a.data()) == mask(x == Value{0}));
+    REQUIRE(f.equal(a.data(), oracle.element(x).data()) == mask(true));
 }
 
 void check_ring(const Field& f, int rounds) {

@@ -89,8 +89,7 @@ nb::object combine(const FieldObject& field, nb::handle a, const Integer& m, con
         const Limb* const q = p + size;
         const Limb* const difference = q + size;
         Limbs sum(size);
-        Limbs scratch(2 * size);
-        core::xadd(f, sum.data(), p, q, difference, scratch.data());
+        core::add_points(f, sum.data(), p, q, difference);
         if (core::points_equal(f, curve_through(f, basis).data(), curve.data()) == 0 ||
             core::is_infinity(f, sum.data()) != 0 || f.is_zero(sum.data()) != 0) {
             throw std::invalid_argument("these are not P, Q and P - Q of a basis on this curve");

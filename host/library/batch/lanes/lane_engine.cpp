@@ -77,7 +77,8 @@ public:
     void replace_zeros(std::byte* out, const std::byte* in, const std::byte* pattern,
                        const std::byte* substitute, std::size_t tiles) override {
         each_tile(tiles, [&](std::size_t at) {
-            lanes_.replace_zeros(limbs(out) + at, limbs(in) + at, limbs(pattern) + at, limbs(substitute));
+            lanes_.select(limbs(out) + at, limbs(substitute), limbs(in) + at,
+                          lanes_.is_zero(limbs(pattern) + at));
         });
     }
 

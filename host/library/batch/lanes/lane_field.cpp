@@ -155,20 +155,41 @@ void LaneField::sqr_quadratic(Limb* r, const Limb* a) const {
     kernels_.mul(modulus_, r, sum, difference);
 }
 
-void LaneField::replace_zeros(Limb* r, const Limb* a, const Limb* pattern, const Limb* substitute) const {
+void LaneField::set_one(Limb* r) const {
+    std::fill_n(r, tile_words(), 0);
+    kernels_.mul(modulus_, r, plain_one_, r_squared_);
+}
+
+LaneMasks LaneField::is_zero(const Limb* a) const {
     const std::size_t width = lanes();
-    Limb any[lane_alignment / sizeof(Limb)] = {};
+    LaneMasks any{};
     for (std::size_t at = 0; at < tile_words(); at += part_) {
         Number tight;
-        kernels_.tighten(modulus_, tight, pattern + at);
+        kernels_.tighten(modulus_, tight, a + at);
         for (std::size_t i = 0; i < part_; i += width) {
             for (std::size_t lane = 0; lane < width; ++lane) any[lane] |= tight[i + lane];
         }
     }
     for (Limb& lane : any) lane = mask_of_zero(lane);
+    return any;
+}
+
+void LaneField::select(Limb* r, const Limb* a, const Limb* b, LaneMasks condition) const {
+    const std::size_t width = lanes();
     for (std::size_t i = 0, end = tile_words(); i < end; i += width) {
         for (std::size_t lane = 0; lane < width; ++lane) {
-            r[i + lane] = a[i + lane] ^ ((a[i + lane] ^ substitute[i + lane]) & any[lane]);
+            r[i + lane] = b[i + lane] ^ ((a[i + lane] ^ b[i + lane]) & condition[lane]);
+        }
+    }
+}
+
+void LaneField::swap_if(Limb* a, Limb* b, LaneMasks condition) const {
+    const std::size_t width = lanes();
+    for (std::size_t i = 0, end = tile_words(); i < end; i += width) {
+        for (std::size_t lane = 0; lane < width; ++lane) {
+            const Limb difference = (a[i + lane] ^ b[i + lane]) & condition[lane];
+            a[i + lane] ^= difference;
+            b[i + lane] ^= difference;
         }
     }
 }

@@ -6,6 +6,7 @@
 #include <isoforge/batch.h>
 
 #include <algorithm>
+#include <array>
 #include <memory>
 #include <new>
 
@@ -23,6 +24,9 @@ struct FreeAligned {
 [[nodiscard]] inline Limb* allocate_aligned(std::size_t limbs) {
     return static_cast<Limb*>(::operator new(limbs * sizeof(Limb), std::align_val_t{lane_alignment}));
 }
+
+// A secret condition for each lane.
+using LaneMasks = std::array<Mask, lane_alignment / sizeof(Limb)>;
 
 class LaneField {
 public:
@@ -49,8 +53,12 @@ public:
     void broadcast(Limb* r, const Limb* a, std::size_t lane) const {
         for (std::size_t i = 0; i < tile_words(); i += lanes()) std::fill_n(r + i, lanes(), a[i + lane]);
     }
-    // r = pattern is zero ? substitute : a.
-    void replace_zeros(Limb* r, const Limb* a, const Limb* pattern, const Limb* substitute) const;
+    void set_one(Limb* r) const;
+
+    [[nodiscard]] LaneMasks is_zero(const Limb* a) const;
+    // r = condition ? a : b.
+    void select(Limb* r, const Limb* a, const Limb* b, LaneMasks condition) const;
+    void swap_if(Limb* a, Limb* b, LaneMasks condition) const;
 
     // Between a tile and up to lanes() elements, as little-endian residues below p. Other lanes become zero.
     void decode(Limb* r, const std::uint8_t* bytes, std::size_t count, std::size_t value_bytes) const;

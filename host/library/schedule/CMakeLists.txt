@@ -1,0 +1,1 @@
+isoforge_add_layer(schedule executor.cpp instructions.cpp planning.cpp timing.cpp)

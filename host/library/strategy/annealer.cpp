@@ -29,8 +29,8 @@ bool same_state(const Front& a, const Front& b) {
 
 }  // namespace
 
-Annealer::Annealer(const Problem& problem, const Design& design, Order order)
-    : scheduler_(problem, design),
+Annealer::Annealer(const Problem& problem, const Design& design, Order order, const Deadline* deadline)
+    : scheduler_(problem, design, deadline),
       reorders_(order == Order::free && !problem.uniform()),
       fronts_(problem.leaves() + 2),
       stages_(problem.leaves() + 1),
@@ -44,6 +44,9 @@ Annealer::Annealer(const Problem& problem, const Design& design, Order order)
 void Annealer::run(const Effort& effort, double from, double to, double goal) {
     constexpr std::uint64_t batch = 64;  // moves between looks at the clock
     const Budget budget(effort, batch);
+    // A batch of moves on a problem of so many points can outlast a deadline.
+    const Problem& problem = scheduler_.problem();
+    const bool is_large = problem.leaves() * (1 + problem.pushed) > 1000;
     Random random(effort.seed);
     for (std::uint64_t done = 0; budget.allows(done) && best_cost() > goal; done += batch) {
         const double progress = std::lerp(from, to, budget.progress(done));
@@ -52,7 +55,7 @@ void Annealer::run(const Effort& effort, double from, double to, double goal) {
         work_weight_ = std::lerp(first_work_weight, last_work_weight, progress) / scheduler_.problem().cores;
         // Drawing the allowed rise first lets a replay give up early.
         const auto allowance = [&] { return -temperature * std::log(random.unit()); };
-        for (std::uint64_t i = 0; i < batch; ++i) {
+        for (std::uint64_t i = 0; i < batch && !(is_large && budget.expired()); ++i) {
             try_move(random, allowance());
         }
         if (reorders_) {
@@ -133,7 +136,7 @@ void Annealer::commit(int first_stage, int last_stage) {
 Plan Annealer::best_plan() const {
     Problem problem = scheduler_.problem();
     problem.chain = best_chain_;
-    return StrandScheduler(std::move(problem), best_design_).plan();
+    return StrandScheduler(std::move(problem), best_design_, scheduler_.deadline()).plan();
 }
 
 }  // namespace isoforge::strategy

@@ -12,7 +12,7 @@ namespace isoforge::strategy {
 // the stretch that a move disturbs.
 class Annealer {
 public:
-    Annealer(const Problem& problem, const Design& design, Order order);
+    Annealer(const Problem& problem, const Design& design, Order order, const Deadline* deadline = nullptr);
 
     // Cools over a part of the way from 0 (hot) to 1, and stops early at the cost `goal`. An iteration is a
     // move.

@@ -15,14 +15,24 @@ constexpr std::uint64_t default_moves = 400'000;
 // Each round keeps the better half of the annealers. In 8 s, 4 of them ended about 0.1% below 1 or 8.
 constexpr int first_annealers = 4;
 constexpr int rounds = 3;
+constexpr int long_chain = 500;
 
 // The plans that the result must not be dearer than.
-Plan best_classical(const Problem& problem, const Budget& budget) {
-    Plan best = plan_quick(problem);
-    if (PerCurveTable::fits(problem)) {
-        keep_cheaper(best, plan_pcs(problem, budget.part(0)));
-        keep_cheaper(best, plan_pcp(problem));
+Plan best_classical(const Problem& problem, const Budget& budget, const Deadline* deadline) {
+    // For a long chain of one degree, a sample comes far sooner than the quick plan, and may have to do.
+    Plan first = no_plan(problem);
+    if (deadline != nullptr && problem.leaves() > long_chain && problem.uniform()) {
+        first = plan_pcs(problem, budget.part(1));
     }
+    Plan best = no_plan(problem);
+    in_time([&] {
+        best = plan_quick(problem, deadline);
+        if (!PerCurveTable::fits(problem)) return;
+        keep_cheaper(best, plan_pcs(problem, budget.part(0)));
+        keep_cheaper(best, plan_pcp(problem, deadline));
+    });
+    keep_cheaper(best, std::move(first));
+    if (std::isinf(best.cost)) throw Deadline::Overdue();
     return best;
 }
 
@@ -31,11 +41,11 @@ public:
     SuccessiveHalving(const Budget& budget, const Effort& effort, double goal)
         : budget_(budget), random_(effort.seed), threads_(std::max(effort.threads, 1)), goal_(goal) {}
 
-    void seed(const Problem& problem, Order order) {
+    void seed(const Problem& problem, Order order, const Deadline* deadline) {
         constexpr double share = 0.12;
         constexpr double enough_designs = 800;
         const double seconds_before = budget_.seconds_left();
-        const Design preset = preset_design(problem);
+        const Design preset = preset_design(problem, deadline);
         annealers_.resize(annealers_for(first_annealers));
         // A design takes leaves^3 / 6 additions: at 200 leaves, the time of 100 moves.
         const double affordable = timed() ? budget_.seconds_left() / waves() /
@@ -44,7 +54,8 @@ public:
                                                 (20 + std::pow(problem.leaves(), 3) / 1e5);
         const auto designs = static_cast<std::uint64_t>(std::clamp(share * affordable, 1.0, enough_designs));
         for_each_annealer(designs, share, [&](std::unique_ptr<Annealer>& annealer, const Effort& effort) {
-            annealer = std::make_unique<Annealer>(problem, fitted_design(problem, preset, effort), order);
+            annealer =
+                std::make_unique<Annealer>(problem, fitted_design(problem, preset, effort), order, deadline);
         });
     }
 
@@ -106,20 +117,19 @@ private:
 Plan plan_best(const Problem& problem, const Effort& effort, Order order) {
     const Budget budget(effort, default_moves);
     const double began = effort.clock();
-    Plan best = best_classical(problem, budget);
+    Plan best = best_classical(problem, budget, effort.deadline);
     // The bound holds for one order only. The margin covers the annealer's single-precision prices.
     const bool fixed_order = order == Order::given || problem.uniform();
-    const double goal = fixed_order ? lower_bound(problem).cost * (1 + 1e-7) : 0;
+    const double goal = fixed_order ? lower_bound(problem, effort.deadline).cost * (1 + 1e-7) : 0;
     if (best.cost <= goal || problem.leaves() < 3 || budget.expired()) return best;
-    // A long chain's first design cannot be interrupted, and takes about half as long as everything so far.
-    constexpr int long_chain = 500;
+    // A long chain's first design takes about half as long as everything so far.
     if (problem.leaves() > long_chain && budget.seconds_left() < (effort.clock() - began) / 2) return best;
     SuccessiveHalving search(budget, effort, goal);
-    search.seed(problem, order);
-    for (int round = 0; round < rounds; ++round) {
-        search.anneal(round);
-    }
-    keep_cheaper(best, search.best().best_plan());
+    in_time([&] {
+        search.seed(problem, order, effort.deadline);
+        for (int round = 0; round < rounds; ++round) search.anneal(round);
+        keep_cheaper(best, search.best().best_plan());
+    });
     return best;
 }
 

@@ -37,8 +37,9 @@ Totals totals_of(const Problem& problem) {
     return totals;
 }
 
-// The least work after the first kernel, with every evaluation at the best rate of the lanes.
-double later_work(const Problem& problem, const Totals& totals) {
+// The least work after the first kernel, with every evaluation at the best rate of the lanes. Past the
+// deadline it counts the pushed points alone, which still bounds it.
+double later_work(const Problem& problem, const Totals& totals, const Deadline* deadline) {
     double rate = 1;
     for (int n = 1; n <= problem.width(); ++n) {
         rate = std::min(rate, problem.lanes[n - 1] / n);
@@ -49,7 +50,9 @@ double later_work(const Problem& problem, const Totals& totals) {
         link.iso = std::max(link.iso * rate, min_cost);
         pushing += problem.pushed * link.iso;
     }
-    return plan_optimal(serial).cost - totals.first_column + pushing;
+    double least = totals.first_column;
+    in_time([&] { least = plan_optimal(serial, deadline).cost; });
+    return least - totals.first_column + pushing;
 }
 
 // When a leaf appears, nothing lies to the right of its column. So the next n leaves take as many steps as a
@@ -67,10 +70,10 @@ int later_steps(int leaves, int cores) {
 
 }  // namespace
 
-LowerBound lower_bound(const Problem& problem) {
+LowerBound lower_bound(const Problem& problem, const Deadline* deadline) {
     check(problem);
     const Totals totals = totals_of(problem);
-    const double work = later_work(problem, totals);
+    const double work = later_work(problem, totals, deadline);
     const int cores = problem.cores;
 
     const bool has_ladder = problem.ladder > 0;

@@ -4,10 +4,11 @@
 
 namespace isoforge::strategy {
 
-PlanBuilder::PlanBuilder(const Problem& problem, int ladder_row)
+PlanBuilder::PlanBuilder(const Problem& problem, int ladder_row, const Deadline* deadline)
     : problem_(problem),
       schedule_{ladder_row, {}},
       timeline_(problem, ladder_row),
+      watch_(deadline),
       home_(problem.leaves() + problem.pushed) {
     home_[0] = ladder_row > 0 ? problem.cores - 1 : 0;
 }
@@ -53,6 +54,7 @@ void PlanBuilder::place(TimeStep& step) {
 }
 
 void PlanBuilder::add(TimeStep step) {
+    watch_.count_turn();
     place(step);
     for (const Operation& operation : step) {
         home(operation) = operation.core;

@@ -2,13 +2,15 @@
 
 #include "host/library/strategy/model.hpp"
 
+#include "host/library/strategy/effort.hpp"
+
 namespace isoforge::strategy {
 
 // Turns steps into a plan. It chooses the cores, and leaves a point where it is whenever it can, since an
 // executor pays for each hand-over.
 class PlanBuilder {
 public:
-    explicit PlanBuilder(const Problem& problem, int ladder_row = 0);
+    explicit PlanBuilder(const Problem& problem, int ladder_row = 0, const Deadline* deadline = nullptr);
 
     bool ladder_running() const { return timeline_.ladder_running(); }
     int free_cores() const { return problem_.cores - (ladder_running() ? 1 : 0); }
@@ -24,6 +26,7 @@ private:
     const Problem& problem_;
     Schedule schedule_;
     Timeline timeline_;
+    DeadlineWatch watch_;
     std::vector<int> home_;  // by row, then by pushed point: the core that last wrote there
     std::vector<int> room_;  // by core: evaluations that it can still take in this step
 };

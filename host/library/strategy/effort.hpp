@@ -5,6 +5,7 @@
 #include <chrono>
 #include <cstdint>
 #include <ctime>
+#include <exception>
 #include <limits>
 
 namespace isoforge::strategy {
@@ -16,6 +17,8 @@ inline double wall_seconds() {
 // Of the whole process. With one thread, a budget in these does not depend on the machine's load.
 inline double cpu_seconds() { return static_cast<double>(std::clock()) / CLOCKS_PER_SEC; }
 
+class Deadline;
+
 // How long a search runs. Unless `seconds` ends it, its result depends on `seed` and `iterations` alone.
 struct Effort {
     std::uint64_t seed = 1;
@@ -24,6 +27,7 @@ struct Effort {
     int threads = 1;
     double (*clock)() = wall_seconds;
     const std::atomic<bool>* stop = nullptr;  // ends the search, as if its time were up
+    const Deadline* deadline = nullptr;       // without one, a table or a schedule that is begun is finished
 };
 
 // An Effort, counted from the moment of construction.
@@ -68,5 +72,63 @@ private:
     double start_;
     std::uint64_t iterations_;
 };
+
+// A Budget ends a search between two iterations, but for a long chain one table can take many seconds. So the
+// long loops heed a Deadline, which throws Overdue once its effort has been spent for a moment. Threads may
+// share it.
+class Deadline {
+public:
+    struct Overdue : std::exception {};
+
+    explicit Deadline(const Effort& effort) : budget_(effort, 0), clock_(effort.clock) {}
+
+    void heed() const {
+        if (!budget_.expired()) return;
+        const double now = clock_();
+        double end = never;
+        if (end_.compare_exchange_strong(end, now + grace_seconds) || now <= end) return;
+        was_missed_ = true;
+        throw Overdue();
+    }
+    bool was_missed() const { return was_missed_; }
+
+private:
+    // Enough for every table of a chain of some hundred steps, whose results thus never depend on it.
+    static constexpr double grace_seconds = 0.25;
+    static constexpr double never = std::numeric_limits<double>::infinity();
+
+    Budget budget_;
+    double (*clock_)();
+    mutable std::atomic<double> end_ = never;
+    mutable std::atomic<bool> was_missed_ = false;
+};
+
+inline void heed(const Deadline* deadline) {
+    if (deadline != nullptr) deadline->heed();
+}
+
+// For a loop whose turns are too short for a look at the clock in each.
+class DeadlineWatch {
+public:
+    explicit DeadlineWatch(const Deadline* deadline) : deadline_(deadline) {}
+
+    const Deadline* deadline() const { return deadline_; }
+    void count_turn() {
+        if (++turns_ % 1024 == 0) heed(deadline_);
+    }
+
+private:
+    const Deadline* deadline_;
+    unsigned turns_ = 0;
+};
+
+// Returns false if `work` was cut short.
+template <class Work>
+bool in_time(const Work& work) try {
+    work();
+    return true;
+} catch (const Deadline::Overdue&) {
+    return false;
+}
 
 }  // namespace isoforge::strategy

@@ -10,11 +10,12 @@ namespace {
 
 class ListScheduler {
 public:
-    ListScheduler(const Problem& problem, const TaskGraph& graph, const Labels& labels)
+    ListScheduler(const Problem& problem, const TaskGraph& graph, const Labels& labels,
+                  const Deadline* deadline)
         : problem_(problem),
           graph_(graph),
           labels_(labels),
-          builder_(problem, graph.ladder_row()),
+          builder_(problem, graph.ladder_row(), deadline),
           waits_for_(graph.in_degrees()) {
         for (int task = 0; task < graph.size(); ++task) {
             if (waits_for_[task] == 0) {
@@ -117,14 +118,15 @@ private:
 
 }  // namespace
 
-Plan schedule_by_labels(const Problem& problem, const TaskGraph& graph, const Labels& labels) {
-    return ListScheduler(problem, graph, labels).run();
+Plan schedule_by_labels(const Problem& problem, const TaskGraph& graph, const Labels& labels,
+                        const Deadline* deadline) {
+    return ListScheduler(problem, graph, labels, deadline).run();
 }
 
-Plan schedule_by_precedence(const Problem& problem, const Strategy& strategy) {
+Plan schedule_by_precedence(const Problem& problem, const Strategy& strategy, const Deadline* deadline) {
     const TaskGraph graph(problem, strategy);
-    Plan plan = schedule_by_labels(problem, graph, hu_labels(graph));
-    keep_cheaper(plan, schedule_by_labels(problem, graph, coffman_graham_labels(graph)));
+    Plan plan = schedule_by_labels(problem, graph, hu_labels(graph), deadline);
+    keep_cheaper(plan, schedule_by_labels(problem, graph, coffman_graham_labels(graph), deadline));
     return plan;
 }
 

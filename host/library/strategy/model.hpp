@@ -6,6 +6,7 @@
 #pragma once
 
 #include <cstdint>
+#include <limits>
 #include <span>
 #include <utility>
 #include <vector>
@@ -137,6 +138,9 @@ struct Plan {
     Schedule schedule;
     double cost = 0;
 };
+
+// Dearer than any plan.
+inline Plan no_plan(const Problem& problem) { return {problem, {}, std::numeric_limits<double>::infinity()}; }
 
 inline void keep_cheaper(Plan& best, Plan&& candidate) {
     if (candidate.cost < best.cost) {

@@ -48,8 +48,8 @@ Batches::Batches(const Problem& problem, const LinkCost& link, int most)
     }
 }
 
-Plan schedule_per_curve(const Problem& problem, const Strategy& strategy) {
-    PlanBuilder builder(problem);
+Plan schedule_per_curve(const Problem& problem, const Strategy& strategy, const Deadline* deadline) {
+    PlanBuilder builder(problem, 0, deadline);
     for (const auto& [evaluations, multiplications] : by_curve(problem, strategy)) {
         if (!evaluations.empty()) {
             int left = static_cast<int>(evaluations.size());
@@ -66,7 +66,7 @@ Plan schedule_per_curve(const Problem& problem, const Strategy& strategy) {
     return std::move(builder).finish();
 }
 
-Plan schedule_consecutive_curves(const Problem& problem, const Strategy& strategy) {
+Plan schedule_consecutive_curves(const Problem& problem, const Strategy& strategy, const Deadline* deadline) {
     Curve all;
     for (const auto& [evaluations, multiplications] : by_curve(problem, strategy)) {
         all.evaluations.insert(all.evaluations.end(), evaluations.begin(), evaluations.end());
@@ -83,7 +83,7 @@ Plan schedule_consecutive_curves(const Problem& problem, const Strategy& strateg
                    : std::min(reached[line(op)], reached[leaves - op.column]) >= op.column - 1;
     };
 
-    PlanBuilder builder(problem);
+    PlanBuilder builder(problem, 0, deadline);
     auto multiplication = all.multiplications.begin();
     auto evaluation = all.evaluations.begin();
     while (multiplication != all.multiplications.end() || evaluation != all.evaluations.end()) {

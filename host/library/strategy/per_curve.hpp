@@ -4,6 +4,7 @@
 
 #include <vector>
 
+#include "host/library/strategy/effort.hpp"
 #include "host/library/strategy/random.hpp"
 #include "host/library/strategy/strategy.hpp"
 
@@ -23,10 +24,11 @@ private:
 };
 
 // PCP: multiplications run alone, and evaluations only beside others of the same isogeny.
-Plan schedule_per_curve(const Problem& problem, const Strategy& strategy);
+Plan schedule_per_curve(const Problem& problem, const Strategy& strategy, const Deadline* deadline = nullptr);
 
 // CCP: evaluations start in the order of PCP, but as soon as they are ready, beside the next multiplication.
-Plan schedule_consecutive_curves(const Problem& problem, const Strategy& strategy);
+Plan schedule_consecutive_curves(const Problem& problem, const Strategy& strategy,
+                                 const Deadline* deadline = nullptr);
 
 // A ready-made subtree for a chain of one degree.
 struct BaseCase {
@@ -43,7 +45,8 @@ struct BaseCase {
 class PerCurveTable {
 public:
     // Throws std::invalid_argument if the table would pass the limit.
-    explicit PerCurveTable(const Problem& problem, std::vector<BaseCase> base_cases = {});
+    explicit PerCurveTable(const Problem& problem, const Deadline* deadline = nullptr,
+                           std::vector<BaseCase> base_cases = {});
     static bool fits(const Problem& problem);
     // How many values r takes.
     static int depth_of(const Problem& problem);
@@ -53,7 +56,7 @@ public:
     Starts sample(Random& random, std::optional<int> head = {}) const;
 
 private:
-    void fill(int first, std::vector<double>& row);
+    void fill(int first, std::vector<double>& row, DeadlineWatch& watch);
     void choose(Starts& starts, int first, int last, int waiting, Random& random) const;
     std::size_t column(int last, int waiting) const;
     double split_cost(int first, int middle, int last, int waiting) const;

@@ -25,7 +25,8 @@ bool PerCurveTable::fits(const Problem& problem) {
     return cells_per_depth(problem.leaves(), problem.uniform()) * depth_of(problem) <= max_cells;
 }
 
-PerCurveTable::PerCurveTable(const Problem& problem, std::vector<BaseCase> base_cases)
+PerCurveTable::PerCurveTable(const Problem& problem, const Deadline* deadline,
+                             std::vector<BaseCase> base_cases)
     : leaves_(problem.leaves()),
       uniform_(problem.uniform()),
       depth_(depth_of(problem)),
@@ -40,8 +41,10 @@ PerCurveTable::PerCurveTable(const Problem& problem, std::vector<BaseCase> base_
     toll_.resize(static_cast<std::size_t>(depth_) * leaves_);
     table_.resize(cells_per_depth(leaves_, uniform_) * depth_);
 
+    DeadlineWatch watch(deadline);
     std::optional<Batches> batches;
     for (int h = 0; h < leaves_; ++h) {
+        watch.count_turn();
         const LinkCost& link = problem.chain[h];
         if (h == 0 || link != problem.chain[h - 1]) {
             batches.emplace(problem, link, depth_ + problem.pushed);
@@ -54,7 +57,7 @@ PerCurveTable::PerCurveTable(const Problem& problem, std::vector<BaseCase> base_
     }
     std::vector<double> row(toll_.size());
     for (int first = uniform_ ? 0 : leaves_ - 1; first >= 0; --first) {
-        fill(first, row);
+        fill(first, row, watch);
     }
 }
 
@@ -66,11 +69,12 @@ std::size_t PerCurveTable::column(int last, int waiting) const {
 
 // Computes C(first, b, r) for every b and r. `row` holds a copy along b, so that the inner loop is
 // contiguous.
-void PerCurveTable::fill(int first, std::vector<double>& row) {
+void PerCurveTable::fill(int first, std::vector<double>& row, DeadlineWatch& watch) {
     for (int last = first; last < leaves_; ++last) {
         const int size = last - first + 1;
         // No more points can wait than there are leaves outside the subtree.
         for (int r = 0; r < depth_ && r <= leaves_ - size; ++r) {
+            watch.count_turn();
             double least = 0;
             if (size > 1) {
                 least = least_sum(&row[above(r) * leaves_], &table_[column(last, r)] + 1, &toll_[r * leaves_],

@@ -18,6 +18,14 @@ Strategy any_optimum(const PerCurveTable& table) {
     return from_starts(table.sample(random));
 }
 
+void split_evenly(Starts& starts, int first, int last) {
+    if (first == last) return;
+    const int middle = (first + last) / 2;
+    starts[middle] = first;
+    split_evenly(starts, first, middle);
+    split_evenly(starts, middle + 1, last);
+}
+
 // The cheapest plan that draw(random) returns. By default the samples add up to a few million operations,
 // which take under a second.
 template <class Draw>
@@ -31,39 +39,39 @@ Plan best_sample(const Effort& effort, Draw draw) {
     }
     const std::uint64_t usual = std::clamp<std::uint64_t>(2'000'000 / operations, 1, 1000);
     const Budget budget(clock.part(effort.iterations == 0 ? usual : effort.iterations), 0);
-    for (std::uint64_t done = 1; budget.allows(done); ++done) {
-        keep_cheaper(best, draw(random));
-    }
+    in_time([&] {
+        for (std::uint64_t done = 1; budget.allows(done); ++done) keep_cheaper(best, draw(random));
+    });
     return best;
 }
 
 }  // namespace
 
-Plan plan_optimal(const Problem& problem) {
+Plan plan_optimal(const Problem& problem, const Deadline* deadline) {
     check(problem);
     Problem serial = problem;
     serial.cores = 1;
-    Plan plan = plan_pcp(serial);
+    Plan plan = plan_pcp(serial, deadline);
     plan.problem.cores = problem.cores;
     return plan;
 }
 
-Plan plan_pcp(const Problem& problem) {
+Plan plan_pcp(const Problem& problem, const Deadline* deadline) {
     check(problem);
-    return schedule_per_curve(problem, any_optimum(PerCurveTable(problem)));
+    return schedule_per_curve(problem, any_optimum(PerCurveTable(problem, deadline)), deadline);
 }
 
 Plan plan_ccp(const Problem& problem, const Effort& effort) {
     check(problem);
-    const PerCurveTable table(problem);
+    const PerCurveTable table(problem, effort.deadline);
     return best_sample(effort, [&](Random& random) {
-        return schedule_consecutive_curves(problem, from_starts(table.sample(random)));
+        return schedule_consecutive_curves(problem, from_starts(table.sample(random)), effort.deadline);
     });
 }
 
 Plan plan_pcs(const Problem& problem, const Effort& effort) {
     check(problem);
-    return plan_pcs(problem, PerCurveTable(problem), effort);
+    return plan_pcs(problem, PerCurveTable(problem, effort.deadline), effort);
 }
 
 Plan plan_pcs(const Problem& problem, const PerCurveTable& table, const Effort& effort) {
@@ -71,26 +79,33 @@ Plan plan_pcs(const Problem& problem, const PerCurveTable& table, const Effort& 
         // The table knows nothing of ladders, so the size of the subtree that overlaps one is sampled too.
         const auto head =
             overlaps_ladder(problem) ? std::optional(random.below(problem.leaves() - 1)) : std::nullopt;
-        return schedule_by_precedence(problem, from_starts(table.sample(random, head)));
+        return schedule_by_precedence(problem, from_starts(table.sample(random, head)), effort.deadline);
     });
 }
 
-Plan plan_quick(const Problem& problem) {
+Plan plan_quick(const Problem& problem, const Deadline* deadline) {
     check(problem);
     if (problem.cores == 1 && PerCurveTable::fits(problem)) {
-        return plan_optimal(problem);
+        return plan_optimal(problem, deadline);
     }
-    Plan plan = StrandScheduler(problem, preset_design(problem)).plan();
+    Plan plan = StrandScheduler(problem, preset_design(problem, deadline), deadline).plan();
     // PCP wins where evaluations are far dearer, or fill lanes. For several degrees its table soon gets slow.
     constexpr double quick_table = 1 << 28;
     if (problem.uniform() ||
         std::pow(problem.leaves(), 3) * PerCurveTable::depth_of(problem) <= quick_table) {
-        keep_cheaper(plan, plan_pcp(problem));
+        in_time([&] { keep_cheaper(plan, plan_pcp(problem, deadline)); });
     }
     return plan;
 }
 
-Problem reordered(const Problem& problem) {
+Plan plan_balanced(const Problem& problem) {
+    check(problem);
+    Starts starts(problem.leaves());
+    split_evenly(starts, 0, problem.leaves() - 1);
+    return schedule_consecutive_curves(problem, from_starts(starts));
+}
+
+Problem reordered(const Problem& problem, const Deadline* deadline) {
     check(problem);
     if (problem.uniform()) {
         return problem;
@@ -121,12 +136,14 @@ Problem reordered(const Problem& problem) {
             }
         }
     }
-    Plan best = plan_quick(problem);
+    Plan best = no_plan(problem);
     Problem candidate = problem;
-    for (const std::vector<LinkCost>& order : std::span(orders).subspan(1)) {
-        candidate.chain = order;
-        keep_cheaper(best, plan_quick(candidate));
-    }
+    in_time([&] {
+        for (const std::vector<LinkCost>& order : orders) {
+            candidate.chain = order;
+            keep_cheaper(best, plan_quick(candidate, deadline));
+        }
+    });
     return best.problem;
 }
 

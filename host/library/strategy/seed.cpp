@@ -104,7 +104,7 @@ double bounded_exp(double x) { return std::exp(std::clamp(x, -8.0, 8.0)); }
 // The multiplications of column 0 count for nothing, as every strategy does them all.
 class ShearedTable {
 public:
-    ShearedTable(const Problem& problem, const Parameters& parameters)
+    ShearedTable(const Problem& problem, const Parameters& parameters, const Deadline* deadline)
         : leaves_(problem.leaves()),
           offset_(parameters[offset]),
           shear_(leaves_),
@@ -132,7 +132,7 @@ public:
         if (overlaps_ladder(problem)) {
             head_ = std::min(static_cast<int>(leaves_ * bounded_exp(parameters[log_head])), leaves_ - 2);
         }
-        fill();
+        fill(deadline);
     }
 
     Starts starts() const {
@@ -152,9 +152,10 @@ private:
                           first);
     }
 
-    void fill() {
+    void fill(const Deadline* deadline) {
         std::vector<float> row(leaves_);
         for (int first = leaves_ - 1; first >= 0; --first) {
+            heed(deadline);
             row[first] = 0;
             for (int last = first + 1; last <= (first > head_ ? leaves_ - 1 : head_); ++last) {
                 const int start = fork(first, last);
@@ -193,7 +194,7 @@ private:
     std::vector<float> table_;  // F(a, b) at column(b) + a
 };
 
-Design design_for(const Problem& problem, const Parameters& parameters) {
+Design design_for(const Problem& problem, const Parameters& parameters, const Deadline* deadline) {
     constexpr double slowest_pace = 60;
     const Policy policy{
         .first_pace = std::min(bounded_exp(parameters[log_first_pace]), slowest_pace),
@@ -204,7 +205,7 @@ Design design_for(const Problem& problem, const Parameters& parameters) {
         .width =
             std::clamp(static_cast<int>(std::lround(bounded_exp(parameters[log_width]))), 1, problem.width()),
     };
-    return {policy, ShearedTable(problem, parameters).starts()};
+    return {policy, ShearedTable(problem, parameters, deadline).starts()};
 }
 
 struct Sample {
@@ -234,7 +235,9 @@ void refit(Distribution& distribution, std::span<const Sample> elite) {
 
 }  // namespace
 
-Design preset_design(const Problem& problem) { return design_for(problem, preset(problem)); }
+Design preset_design(const Problem& problem, const Deadline* deadline) {
+    return design_for(problem, preset(problem), deadline);
+}
 
 Design fitted_design(const Problem& problem, Design best, const Effort& effort) {
     constexpr std::size_t round_size = 40;
@@ -242,15 +245,15 @@ Design fitted_design(const Problem& problem, Design best, const Effort& effort) 
     const Budget budget(effort, 20 * round_size);
     Random random(effort.seed);
     Distribution distribution{preset(problem), first_deviation};
-    double least = StrandScheduler(problem, best).cost();
+    double least = StrandScheduler(problem, best, effort.deadline).cost();
     std::vector<Sample> samples;
     for (std::uint64_t done = 1; budget.allows(done); ++done) {
         Parameters parameters;
         for (int p = 0; p < parameter_count; ++p) {
             parameters[p] = distribution.mean[p] + distribution.deviation[p] * random.normal();
         }
-        Design design = design_for(problem, parameters);
-        samples.push_back({StrandScheduler(problem, design).cost(), parameters});
+        Design design = design_for(problem, parameters, effort.deadline);
+        samples.push_back({StrandScheduler(problem, design, effort.deadline).cost(), parameters});
         if (samples.back().cost < least) {
             least = samples.back().cost;
             best = std::move(design);

@@ -8,7 +8,7 @@
 namespace isoforge::strategy {
 
 // From a table of parameters, by cores and pushed points.
-Design preset_design(const Problem& problem);
+Design preset_design(const Problem& problem, const Deadline* deadline = nullptr);
 
 // Improves on `best` by a cross-entropy search around those parameters. An iteration is one design, scheduled
 // once.

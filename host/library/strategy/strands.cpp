@@ -27,9 +27,10 @@ Design::Design(const Policy& chosen_policy, Starts chosen_starts)
       delay(starts.size() + 1),
       eagerness(starts.size() + 1) {}
 
-StrandScheduler::StrandScheduler(Problem problem, Design design)
+StrandScheduler::StrandScheduler(Problem problem, Design design, const Deadline* deadline)
     : problem_(std::move(problem)),
       design_(std::move(design)),
+      watch_(deadline),
       packing_(to_key(design_.policy.packing)),
       eagerness_(to_key(design_.policy.eagerness)),
       crowding_(to_key(design_.policy.crowding)),
@@ -146,7 +147,7 @@ inline int StrandScheduler::gather(const Front& front) {
 
 // Decides whether this step pays for the dearer half of the price range. Returns how many strands stay
 // listed.
-inline int StrandScheduler::ration(int ready, int cores, int known) {
+inline int StrandScheduler::hold_back_dear(int ready, int cores, int known) {
     float cheapest = ready_[0].price;
     float dearest = cheapest;
     for (int i = 1; i < ready; ++i) {
@@ -244,7 +245,7 @@ inline double StrandScheduler::pick(const Front& front, int& ready) {
         return ready_[0].price;
     }
     const int cores = problem_.cores - (front.ladder_left > 0 ? 1 : 0);
-    ready = ration(ready, cores, front.known);
+    ready = hold_back_dear(ready, cores, front.known);
     if (design_.policy.width > 1) {
         return pick_for_lanes(front, ready, cores);
     }
@@ -303,6 +304,7 @@ Spent StrandScheduler::advance(Front& front, PlanBuilder* builder) {
     Spent spent = front.known == 0 ? begin(front) : Spent{};
     const bool kernels_left = front.known < problem_.leaves();
     while (!kernels_left || front.strands.back().column != front.strands.back().top) {
+        watch_.count_turn();
         int ready = gather(front);
         if (ready == 0) {
             if (!kernels_left) {

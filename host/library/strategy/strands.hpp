@@ -6,6 +6,7 @@
 #include <optional>
 #include <vector>
 
+#include "host/library/strategy/effort.hpp"
 #include "host/library/strategy/strategy.hpp"
 
 namespace isoforge::strategy {
@@ -61,9 +62,10 @@ struct Spent {
 
 class StrandScheduler {
 public:
-    StrandScheduler(Problem problem, Design design);
+    StrandScheduler(Problem problem, Design design, const Deadline* deadline = nullptr);
 
     const Problem& problem() const { return problem_; }
+    const Deadline* deadline() const { return watch_.deadline(); }
     double unit() const { return unit_; }
     // A design's policy must stay as it is. After changing the rest, refresh() any front that is resumed.
     Design& design() { return design_; }
@@ -90,7 +92,7 @@ private:
     Spent advance(Front& front, PlanBuilder* builder);
     Spent begin(Front& front) const;
     int gather(const Front& front);
-    int ration(int ready, int cores, int known);
+    int hold_back_dear(int ready, int cores, int known);
     void sort_most_urgent(int ready, int wanted);
     double pick(const Front& front, int& ready);
     double pick_for_lanes(const Front& front, int& ready, int cores);
@@ -102,6 +104,7 @@ private:
 
     Problem problem_;
     Design design_;
+    DeadlineWatch watch_;
     double unit_ = 0;
     double sync_ = 0;
     std::int32_t packing_;

@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "host/library/strategy/effort.hpp"
 #include "host/library/strategy/strategy.hpp"
 
 namespace isoforge::strategy {
@@ -52,9 +53,11 @@ Labels coffman_graham_labels(const TaskGraph& graph);
 
 // Runs the ready tasks with the highest labels, step by step (the thesis's Algorithm 4.4). A ladder holds one
 // core and the root until it ends (Algorithm 5.1); lanes are filled by Algorithm 5.2.
-Plan schedule_by_labels(const Problem& problem, const TaskGraph& graph, const Labels& labels);
+Plan schedule_by_labels(const Problem& problem, const TaskGraph& graph, const Labels& labels,
+                        const Deadline* deadline = nullptr);
 
 // The cheaper of the two labellings.
-Plan schedule_by_precedence(const Problem& problem, const Strategy& strategy);
+Plan schedule_by_precedence(const Problem& problem, const Strategy& strategy,
+                            const Deadline* deadline = nullptr);
 
 }  // namespace isoforge::strategy

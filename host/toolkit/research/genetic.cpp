@@ -43,7 +43,7 @@ public:
     }
 
     void breed() {
-        while (std::ssize(members_) < 2 * size_) {
+        while (std::ssize(members_) < 2 * size_ && !budget_.expired()) {
             // The fitter two of three; the members are in order of cost.
             std::array<int, 3> drawn{random_.below(size_), random_.below(size_), random_.below(size_)};
             std::sort(drawn.begin(), drawn.end());
@@ -116,7 +116,7 @@ private:
         std::sort(members_.begin(), members_.end(), [](const Individual& a, const Individual& b) {
             return a.cost != b.cost ? a.cost < b.cost : a.birth > b.birth;
         });
-        members_.resize(size_);
+        if (std::ssize(members_) > size_) members_.resize(size_);
     }
 
     const Problem& problem_;

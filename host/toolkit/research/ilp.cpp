@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 #include <stdexcept>
 
 #include "host/library/strategy/bounds.hpp"
@@ -27,7 +26,7 @@ void require_solver() {
 }
 
 // The shipped strategies, priced under the problem's own costs with some points waiting above them.
-std::vector<BaseCase> base_cases(const Problem& problem) {
+std::vector<BaseCase> base_cases(const Problem& problem, const Deadline* deadline) {
     const std::vector<Starts> shipped{
 #include "host/toolkit/research/base_cases.inc"
     };
@@ -35,10 +34,11 @@ std::vector<BaseCase> base_cases(const Problem& problem) {
     std::vector<BaseCase> cases;
     for (const Starts& starts : shipped) {
         BaseCase& base = cases.emplace_back(BaseCase{starts, {}});
+        heed(deadline);
         Problem small = problem;
         small.chain.resize(starts.size(), problem.chain.front());
         for (int waiting = 0; waiting < std::min(problem.cores, max_base_cores); ++waiting, ++small.pushed) {
-            base.cost.push_back(schedule_by_precedence(small, from_starts(starts)).cost -
+            base.cost.push_back(schedule_by_precedence(small, from_starts(starts), deadline).cost -
                                 last_isogeny.cost(small.pushed));
         }
     }
@@ -50,18 +50,24 @@ std::vector<BaseCase> base_cases(const Problem& problem) {
 Plan sample_on_base_cases(const Problem& problem, const Effort& effort) {
     constexpr std::uint64_t samples_per_table = 4;
     const Budget budget(effort, 1);
-    const std::vector<BaseCase> all = base_cases(problem);
+    const std::vector<BaseCase> all = base_cases(problem, effort.deadline);
     Random random(effort.seed);
-    Plan best{.problem = problem, .schedule = {}, .cost = std::numeric_limits<double>::infinity()};
-    for (std::uint64_t done = 0; done == 0 || budget.allows(done); done += samples_per_table) {
-        const double share = done == 0 ? 1 : std::pow(random.unit(), 2);
+    Plan best = no_plan(problem);
+    const auto sample = [&](bool is_first) {
+        const double share = is_first ? 1 : std::pow(random.unit(), 2);
         std::vector<BaseCase> some;
         std::ranges::copy_if(all, std::back_inserter(some),
                              [&](const BaseCase&) { return random.chance(share); });
         Effort sampling = budget.part(samples_per_table);
         sampling.seed = random.next();
-        keep_cheaper(best, plan_pcs(problem, PerCurveTable(problem, std::move(some)), sampling));
-    }
+        keep_cheaper(best,
+                     plan_pcs(problem, PerCurveTable(problem, effort.deadline, std::move(some)), sampling));
+    };
+    sample(true);
+    in_time([&] {
+        for (std::uint64_t done = samples_per_table; budget.allows(done); done += samples_per_table)
+            sample(false);
+    });
     return best;
 }
 
@@ -80,7 +86,7 @@ BoundedPlan plan_ilp(const Problem& problem, const Effort& effort) {
     Effort limited = effort;
     if (effort.iterations == 0 && effort.seconds == 0) limited.seconds = default_ilp_seconds;
     const Budget budget(limited, 0);
-    const double bound = lower_bound(problem).cost;
+    const double bound = lower_bound(problem, effort.deadline).cost;
     if (!exact) return {sample_on_base_cases(problem, budget.part(effort.iterations)), bound};
 
     Plan incumbent = plan_pcs(problem, budget.part(0, 0.1));
@@ -94,8 +100,9 @@ BoundedPlan plan_ilp(const Problem& problem, const Effort& effort) {
 std::string base_case_line(int leaves, int cores, const Effort& effort) {
     require_solver();
     const Problem problem = basic_problem(leaves, 1, 1, cores);
-    auto [plan, bound] = improve_exactly(plan_pcp(problem), effort);
-    const bool solved = bound == plan.cost;
+    BoundedPlan exact = improve_exactly(plan_pcp(problem), effort);
+    Plan& plan = exact.plan;
+    const bool solved = exact.bound == plan.cost;
     if (!solved) keep_cheaper(plan, plan_best(problem, {.iterations = 4'000'000}));
     const Starts starts = starts_of(strategy_of(problem, plan.schedule));
     return fmt::format("{{{}}},  // {} cores: {} steps, {}", fmt::join(starts, ", "), cores, plan.cost,

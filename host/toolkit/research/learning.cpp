@@ -114,11 +114,12 @@ public:
           update_(update),
           exploration_(2.0 * std::min(problem.cores, 4) / (graph.size() + 20)) {}
 
-    void run_episode() {
+    void run_episode(DeadlineWatch& watch) {
         Environment environment = start_;
         std::vector<Transition> episode;
         double cost = 0;
         while (!environment.finished()) {
+            watch.count_turn();
             episode.push_back(
                 environment.take(random_.chance(exploration_) ? random_.next() : greedy(environment)));
             cost += episode.back().cost;
@@ -209,10 +210,11 @@ Plan plan_rl(const Problem& problem, const Effort& effort, Update update) {
     const Budget budget(effort, 10'000);
     const TaskGraph graph(problem, strategy_of(problem, plan_pcs(problem, budget.part(0, 0.5)).schedule));
     Agent agent(problem, graph, effort.seed, update);
-    std::uint64_t episodes = 0;
-    do {
-        agent.run_episode();
-    } while (budget.allows(++episodes));
+    DeadlineWatch watch(effort.deadline);
+    agent.run_episode(watch);
+    in_time([&] {
+        for (std::uint64_t episodes = 1; budget.allows(episodes); ++episodes) agent.run_episode(watch);
+    });
     return agent.best_plan();
 }
 

@@ -16,7 +16,9 @@ inline constexpr double default_ilp_seconds = 10;
 
 struct BoundedPlan {
     Plan plan;
-    double bound;  // no schedule costs less
+    double bound;               // no schedule costs less
+    bool is_cut_short = false;  // by a deadline, so that the plan may lack what its method promises
+    Effort effort_left = {};    // for assess()
 };
 
 // The integer program (section 4.2.1), asked for a schedule that is cheaper than `incumbent`.

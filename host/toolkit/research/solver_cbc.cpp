@@ -1,6 +1,7 @@
 #include <CbcEventHandler.hpp>
 #include <CbcModel.hpp>
 #include <CbcSolver.hpp>
+#include <ClpEventHandler.hpp>
 #include <CoinPackedMatrix.hpp>
 #include <OsiClpSolverInterface.hpp>
 
@@ -19,6 +20,21 @@ public:
     CbcEventHandler* clone() const override { return new StopRequest(flag_); }
     using CbcEventHandler::event;
     CbcAction event(CbcEvent /*event*/) override { return flag_ != nullptr && *flag_ ? stop : noAction; }
+
+private:
+    const std::atomic<bool>* flag_;
+};
+
+// The same inside a linear program, which CBC's own events do not reach.
+class SimplexStopRequest final : public ClpEventHandler {
+public:
+    explicit SimplexStopRequest(const std::atomic<bool>* flag) : flag_(flag) {}
+    ClpEventHandler* clone() const override { return new SimplexStopRequest(*this); }
+    int event(Event event) override {
+        constexpr int stop = 0;
+        constexpr int carry_on = -1;
+        return event == endOfIteration && flag_ != nullptr && *flag_ ? stop : carry_on;
+    }
 
 private:
     const std::atomic<bool>* flag_;
@@ -57,12 +73,14 @@ Solution run_cbc(const BinaryProgram& program, double cutoff, const Effort& effo
     OsiClpSolverInterface relaxation;
     relaxation.messageHandler()->setLogLevel(0);
     load(relaxation, program);
+    const SimplexStopRequest simplex_stop_request(effort.stop);
+    relaxation.getModelPtr()->passInEventHandler(&simplex_stop_request);
 
     // CBC looks at the clock only between linear programs, and one of those can take minutes. So they get a
     // limit of their own, a little later. One that meets it passes for infeasible, which voids the bound.
     Effort with_grace = effort;
     if (effort.seconds > 0) {
-        with_grace.seconds = 1.05 * effort.seconds + 0.1;
+        with_grace.seconds = std::min(1.05 * effort.seconds + 0.1, effort.seconds + 0.5);
         (relaxation.getModelPtr()->*(wall_clock ? &ClpModel::setMaximumWallSeconds
                                                 : &ClpModel::setMaximumSeconds))(with_grace.seconds + 0.01);
     }

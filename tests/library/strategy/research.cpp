@@ -3,6 +3,7 @@
 #include "host/library/strategy/bounds.hpp"
 #include "host/library/strategy/planners.hpp"
 #include "host/library/strategy/task_graph.hpp"
+#include "host/toolkit/research/methods.hpp"
 #include "host/toolkit/research/solver.hpp"
 #include "tests/library/strategy/support.hpp"
 
@@ -32,7 +33,9 @@ TEST_CASE("the integer program finds and proves optima") {
     SECTION("of Table 4.1, from a PCP schedule") {
         for (const auto& [leaves, cores, optimum] :
              {std::tuple{5, 2, 9}, {7, 2, 15}, {7, 3, 14}, {9, 4, 18}}) {
-            const auto [plan, bound] = improve_exactly(plan_pcp(basic_problem(leaves, 1, 1, cores)), {});
+            const BoundedPlan result = improve_exactly(plan_pcp(basic_problem(leaves, 1, 1, cores)), {});
+            const Plan& plan = result.plan;
+            const double bound = result.bound;
             CHECK(checked(plan) == optimum);
             CHECK(bound == optimum);
         }
@@ -45,26 +48,34 @@ TEST_CASE("the integer program finds and proves optima") {
             problem.pushed %= 2;
             problem.ladder = 0;
             problem.lanes = {1};
-            const auto [plan, bound] = improve_exactly(plan_optimal(problem), {});
+            const BoundedPlan result = improve_exactly(plan_optimal(problem), {});
+            const Plan& plan = result.plan;
+            const double bound = result.bound;
             CHECK(bound == checked(plan));
             CHECK(at_most(lower_bound(problem).cost, plan.cost));
             CHECK(plan.cost <= plan_best(problem, {.iterations = 2000}).cost * 1.0001);
         }
     }
     SECTION("and cut short, it returns its best with a gap") {
-        const auto [plan, bound] = plan_ilp(basic_problem(14, 3, 2, 2), {.seconds = 0.05});
+        const BoundedPlan result = plan_ilp(basic_problem(14, 3, 2, 2), {.seconds = 0.05});
+        const Plan& plan = result.plan;
+        const double bound = result.bound;
         CHECK(bound < checked(plan));
         CHECK(bound >= lower_bound(plan.problem).cost);
     }
     SECTION("and cut short inside a linear program, it claims nothing false") {
-        const auto [plan, bound] = improve_exactly(plan_pcp(basic_problem(13, 1, 1, 5)), {.seconds = 0.3});
+        const BoundedPlan result = improve_exactly(plan_pcp(basic_problem(13, 1, 1, 5)), {.seconds = 0.3});
+        const Plan& plan = result.plan;
+        const double bound = result.bound;
         CHECK(checked(plan) >= 27);
         CHECK(bound <= 27);
     }
     SECTION("or takes them from the base cases") {
         for (int cores = 2; cores <= max_base_cores; ++cores) {
-            const auto [plan, bound] =
+            const BoundedPlan result =
                 plan_ilp(basic_problem(max_base_leaves, 1, 1, cores), {.iterations = 1});
+            const Plan& plan = result.plan;
+            const double bound = result.bound;
             CHECK(checked(plan) == bound);
         }
     }
@@ -94,6 +105,37 @@ TEST_CASE("Q-learning comes close to Hu, online and offline") {
         CHECK(learned < first_try);
         CHECK(learned <= 1.05 * plan_pcs(problem).cost);
     }
+}
+
+// Each look at this clock takes a second, so every method meets its deadline in its first table.
+TEST_CASE("every method gives a valid plan soon after its time is up, on the longest chains") {
+    static std::atomic<int> looks = 0;
+    const std::atomic<bool> stop = GENERATE(false, true);
+    const Effort effort{
+        .seconds = stop ? 0.0 : 1.0, .clock = [] { return static_cast<double>(++looks); }, .stop = &stop};
+    Problem mixed = basic_problem(2000, 25.8, 22.8, 2);
+    mixed.chain.back().mul = 1;
+    for (const Problem& problem : {basic_problem(max_leaves, 25.8, 22.8, 64), mixed}) {
+        for (const Method method : {Method::optimal, Method::pcp, Method::ccp, Method::pcs, Method::rl,
+                                    Method::quick, Method::best}) {
+            CAPTURE(name_of(method), problem.leaves(), stop.load());
+            looks = 0;
+            const BoundedPlan result = plan_by(problem, {.method = method, .effort = effort});
+            CHECK(result.is_cut_short);
+            CHECK(result.plan.problem.cores == problem.cores);
+            CHECK(assess(result).bound.cost <= checked(result.plan));
+            CHECK(looks < 50);
+        }
+    }
+}
+
+TEST_CASE("a deadline that is met changes nothing") {
+    const Problem problem = basic_problem(600, 3, 2, 4);
+    const Effort effort{.iterations = 100, .seconds = 1e6};
+    const BoundedPlan result = plan_by(problem, {.effort = effort});
+    CHECK(!result.is_cut_short);
+    CHECK(result.plan.schedule == plan_best(problem, effort).schedule);
+    CHECK(assess(result).one_core == plan_optimal(problem).cost);
 }
 
 TEST_CASE("ga and rl give valid plans in the extended model") {

@@ -77,6 +77,7 @@ public:
             if (file) check_writable(*file);
         }
         if (!load_) result = watched_search(plan.problem);
+        if (result.is_cut_short) fmt::print(stderr, "warning: {}\n", cut_short_warning);
 
         const Assessment assessment = assess(result);
         const Remarks remarks = remarks_on(assessment);
@@ -184,7 +185,7 @@ private:
         return remarks;
     }
 
-    std::string method_name() const { return std::string(method_names[static_cast<std::size_t>(method())]); }
+    std::string method_name() const { return std::string(name_of(method())); }
 
     void print_summary(const Plan& plan, const Assessment& assessment) const {
         const auto& [bound, gap, one_core] = assessment;

@@ -36,12 +36,15 @@ AssessedPlan plan(const Problem& problem, std::size_t method, bool keep_order, s
 
     static Turns solver;  // CBC keeps its state in globals
     if (request.method == Method::ilp) solver.check_usable("the solver");
-    return watched([problem, request](StopFlag& stop) mutable {
+    AssessedPlan result = watched([problem, request](StopFlag& stop) mutable {
         std::unique_lock turn(solver, std::defer_lock);
         if (request.method == Method::ilp) turn.lock();
         request.effort.stop = &stop;
         return AssessedPlan(plan_by(problem, request));
     });
+    if (result.is_cut_short && PyErr_WarnEx(PyExc_RuntimeWarning, cut_short_warning, 2) != 0)
+        throw nb::python_error();
+    return result;
 }
 
 // The plan, and a warning that may be empty.

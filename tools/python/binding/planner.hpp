@@ -8,9 +8,10 @@ namespace isoforge::python {
 struct AssessedPlan {
     strategy::Plan plan;
     strategy::Assessment assessment;
+    bool is_cut_short;
 
     explicit AssessedPlan(const strategy::BoundedPlan& result)
-        : plan(result.plan), assessment(assess(result)) {}
+        : plan(result.plan), assessment(assess(result)), is_cut_short(result.is_cut_short) {}
 };
 
 }  // namespace isoforge::python

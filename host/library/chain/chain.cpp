@@ -3,20 +3,28 @@
 #include "host/library/parallel/team.hpp"
 
 namespace isoforge::core {
+namespace {
+
+AdaptiveThreads* adaptive_threads_for(const ChainOptions& options, AdaptiveThreads& own) {
+    if (options.planner || options.plan != nullptr) return nullptr;
+    return options.adaptive_threads != nullptr ? options.adaptive_threads : &own;
+}
+
+}  // namespace
 
 Chain::Chain(const Field& field, std::span<const PrimePower> degree, const ChainOptions& options)
     : f_(field),
-      plan_(plan_chain(field, degree, options)),
-      dispatcher_(!options.planner && options.plan == nullptr ? &adaptive_threads_ : nullptr),
-      steps_(field, plan_, options, dispatcher_),
+      adaptive_(adaptive_threads_for(options, own_threads_)),
+      plan_(plan_chain(field, degree, options, adaptive_)),
+      steps_(field, plan_, options, adaptive_),
       executor_(steps_, compile(plan(), steps_.outline()), options.threads, fallback()),
       threads_in_a_link_(std::ranges::max_element(links(), {}, &Link::threads)->threads()),
       threads_for_points_(options.threads > 1 ? std::min(options.threads, available_cores()) : 1),
       scratch_(steps_.outline().scratch_limbs, threads_for_points_) {}
 
 std::optional<Fallback> Chain::fallback() {
-    if (dispatcher_ == nullptr || plan().problem.cores == 1) return std::nullopt;
-    return plan_fallback(plan(), steps_.outline(), adaptive_threads_);
+    if (adaptive_ == nullptr || plan().problem.cores == 1) return std::nullopt;
+    return plan_fallback(plan(), steps_.outline(), *adaptive_);
 }
 
 Mask Chain::walk(Limb* images, const Limb* points, std::size_t count, const Limb* kernel, const Limb* curve) {
@@ -56,7 +64,7 @@ void Chain::evaluate(Limb* images, const Limb* points, std::size_t count) {
     const Scratch all = scratch_.scratch_for_team(threads_for_points_);
     if (threads_in_a_link_ > 1) return steps_.push(images, points, count, all);
     const std::size_t block = std::min(steps_.block(), (count - 1) / threads_for_points_ + 1);
-    const Team team(threads_for_points_, all, dispatcher_);
+    const Team team(threads_for_points_, all, adaptive_);
     team.share((count - 1) / block + 1, [&](std::size_t index, Scratch scratch) {
         const std::size_t at = index * block * point_limbs(f_);
         steps_.push(images + at, points + at, std::min(block, count - index * block), scratch);

@@ -40,9 +40,9 @@ private:
     Mask run(Limb* images, const Limb* points, std::size_t count);
 
     const Field& f_;
+    AdaptiveThreads own_threads_;
+    AdaptiveThreads* adaptive_;  // null if the caller chose the plan, whose threads are then always used
     ChainPlan plan_;
-    AdaptiveThreads adaptive_threads_;
-    Dispatcher* dispatcher_;  // null if the caller chose the plan, whose threads are then always used
     EllipticSteps steps_;
     Executor executor_;
     unsigned threads_in_a_link_;

@@ -80,8 +80,8 @@ std::vector<double> lane_costs(const Field& f, const Link& link, std::optional<i
     return costs;
 }
 
-ChainCosts measure_costs(const Field& f, std::span<const std::uint32_t> degrees,
-                         const ChainOptions& options) {
+ChainCosts measure_costs(const Field& f, std::span<const std::uint32_t> degrees, const ChainOptions& options,
+                         AdaptiveThreads* threads) {
     ChainCosts costs;
     for (const std::uint32_t degree : degrees) {
         if (costs.steps.contains(degree)) continue;
@@ -91,7 +91,7 @@ ChainCosts measure_costs(const Field& f, std::span<const std::uint32_t> degrees,
             costs.lanes = lane_costs(f, link, options.lanes);
         }
     }
-    if (options.threads > 1) costs.sync = time_hand_over(point_limbs(f));
+    if (options.threads > 1) costs.sync = time_hand_over(point_limbs(f), threads);
     if (options.basis != nullptr) costs.ladder = measure_ladder(*options.basis);
     return costs;
 }
@@ -152,7 +152,8 @@ std::vector<std::uint32_t> steps_of(std::span<const PrimePower> degree) {
     return steps;
 }
 
-ChainPlan plan_chain(const Field& f, std::span<const PrimePower> degree, ChainOptions options) {
+ChainPlan plan_chain(const Field& f, std::span<const PrimePower> degree, ChainOptions options,
+                     AdaptiveThreads* threads) {
     std::vector<std::uint32_t> degrees = steps_of(degree);
     const std::uint32_t largest = std::ranges::max(degrees);
     if (largest > 4) plan_isogeny(f, largest, {options.method});  // refuses it before anything is measured
@@ -172,7 +173,7 @@ ChainPlan plan_chain(const Field& f, std::span<const PrimePower> degree, ChainOp
     const bool ends_in_two = degrees.size() > 1 && degrees.back() == 2;
     const auto others = std::span(degrees).first(degrees.size() - (ends_in_two ? 1 : 0));
     if (!options.costs || largest == 2) {
-        options.costs = degrees.size() > 2 ? measure_costs(f, others, options) : unit_costs(others);
+        options.costs = degrees.size() > 2 ? measure_costs(f, others, options, threads) : unit_costs(others);
     }
     Problem problem = problem_of(others, *options.costs, options);
     if (ends_in_two) problem.chain.push_back(problem.chain.back());

@@ -25,6 +25,9 @@ struct ChainOptions {
     const strategy::Plan* plan = nullptr;
     // Lanes to use wherever they can be. Without this, the processor's best are used where they are faster.
     std::optional<isoforge_lanes> lanes = std::nullopt;
+    // For the default plan. Chains that are walked in turn may share one, so that each need not learn anew
+    // that the cores are busy.
+    AdaptiveThreads* adaptive_threads = nullptr;
 };
 
 // The degrees of the steps in their usual order, with a 2 last. Throws Error.
@@ -36,7 +39,8 @@ struct ChainPlan {
     unsigned threads_in_a_step = 1;  // if above 1, the plan is for one core
 };
 
-// Throws Error.
-ChainPlan plan_chain(const Field& f, std::span<const PrimePower> degree, ChainOptions options);
+// `threads` may be null. Throws Error.
+ChainPlan plan_chain(const Field& f, std::span<const PrimePower> degree, ChainOptions options,
+                     AdaptiveThreads* threads);
 
 }  // namespace isoforge::core

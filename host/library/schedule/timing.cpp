@@ -85,10 +85,12 @@ double time_of(FunctionRef<void()> work) {
 }
 
 // The fallback keeps busy cores from costing a time slice for each turn.
-double time_hand_over(std::size_t value_limbs) {
+double time_hand_over(std::size_t value_limbs, AdaptiveThreads* threads) {
     HandOverProbe probe(value_limbs);
-    AdaptiveThreads threads;
-    Executor(probe, HandOverProbe::schedule(), 2, Fallback{HandOverProbe::schedule(), 1, &threads}).walk();
+    AdaptiveThreads own;
+    Executor(probe, HandOverProbe::schedule(), 2,
+             Fallback{HandOverProbe::schedule(), 1, threads != nullptr ? threads : &own})
+        .walk();
     return probe.quickest_hand_over();
 }
 

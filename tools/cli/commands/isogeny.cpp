@@ -148,7 +148,8 @@ private:
     FieldCache fields_;
     Backend backend_ = Backend::automatic;
     std::optional<GpuPusher> gpu_;
-    core::ChainOptions options_;
+    core::AdaptiveThreads adaptive_threads_;
+    core::ChainOptions options_{.adaptive_threads = &adaptive_threads_};
     strategy::PlannerChoice request_{.order = strategy::Order::given};
     std::optional<strategy::Plan> saved_plan_;
     std::map<std::tuple<const Field*, std::string, std::size_t>, CachedChain> chains_;

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <csignal>
 #include <nlohmann/json.hpp>
 
 #include "host/toolkit/number/expression.hpp"
@@ -78,6 +79,73 @@ TEST_CASE("moduli reads the tables that a search and a hunt print for people") {
     };
     CHECK_FALSE(ranked({}).empty());
     CHECK(ranked({}) == ranked({"--json"}));
+}
+
+TEST_CASE("moduli takes a first value in any spelling, and names a row that it skips") {
+    const auto both = primes_from("3^5\n3^7\n", {});
+    REQUIRE(both != primes_from("3^7\n", {}));
+    for (const std::string first : {"m=3^5", "m_1 = 243", "pow(3,5)", "\u00a0243", "int(243)",
+                                    "3^5 # good, cheap", R"(\(3^{2}\,3^{3}\))"})
+        CHECK(primes_from(first + "\n3^7\n", {}) == both);
+    const std::string titled = "Good values\nbits = 381\n3^5\n#N/A\n3^7\n";
+    CHECK(primes_from(titled, {}) == both);
+    CHECK(run_isoforge({"moduli"}, titled).err ==
+          "isoforge: line 1: skipped 'Good values'\nisoforge: line 2: skipped 'bits = 381'\nisoforge: line "
+          "4: skipped '#N/A'\n");
+}
+
+TEST_CASE("moduli refuses a file that was cut short") {
+    const std::string row = "0x88b,3^7,12,,8";
+    const std::string header = "m,factors,bits,zero_words,word\n";
+    for (std::size_t length = 1; length < row.size(); ++length)
+        check_refused(header + row.substr(0, length), "cut short");
+    check_refused(header + "0x101\n", "cut short");
+    check_refused("m,note\n15", "cut short");
+    check_refused("Hits, for 32-bit words\nm = 3^15", "cut short");
+    check_refused(R"({"m":"0x101)", "line 1");
+    for (const std::string& whole : {header + row, std::string("m,note\n15\n21,")})
+        CHECK_FALSE(primes_from(whole, {}).empty());
+}
+
+TEST_CASE("moduli warns of a partial file") {
+    const std::string hit = R"({"m":"0xf3","zero_words":[]})"
+                            "\n";
+    const auto warning = [](const std::string& input) {
+        const test::Outcome outcome = run_isoforge({"moduli"}, input);
+        CHECK_THAT(outcome.out, mentions("3^5"));
+        return outcome.err;
+    };
+    CHECK(warning(hit + R"({"format":1,"hits":1,"complete":true})").empty());
+    CHECK_THAT(warning(hit + R"({"format":1,"hits":1,"complete":false})"), mentions("partial: line 2"));
+    CHECK_THAT(warning(hit), mentions("lists 1 hits, and its summaries count 0"));
+    CHECK_THAT(warning(hit + R"({"format":1,"hits":2})"), mentions("count 2"));
+    CHECK_THAT(warning(hit + R"({"format":1,"hits":1,"shard":[2,3]})"), mentions("1 of 3 shards"));
+    CHECK_THAT(warning("m,complete\n243,FALSE\n"), mentions("partial: line 2"));
+    CHECK_THAT(warning("Hits, for 8-bit words\nm = 3^5\nThis result is partial: 3% was searched.\n"),
+               mentions("partial: line 3"));
+}
+
+TEST_CASE("a signal ends a long ranking as partial") {
+    test::Process long_one({test::program_path("isoforge"), "moduli", "--two-power", "8000:16000"},
+                           "Title\n3^5\n");
+    long_one.await_message("skipped");
+    long_one.send(SIGTERM);
+    const test::Outcome outcome = long_one.wait();
+    CHECK(outcome.status == 143);
+    CHECK_THAT(outcome.err, mentions("partial"));
+}
+
+TEST_CASE("options take every spelling of a number") {
+    const auto space = [](std::vector<std::string> options) {
+        options.insert(options.begin(),
+                       {"count", "--estimate", "--json", "--backend", "cpu", "--threads", "1e0"});
+        return json::parse(run_isoforge(options).out)["space"];
+    };
+    CHECK(space({"--primes", "[3, 2^2 + 1, 7]", "--bits", "[1e2..2^7]", "--word", "0x10", "--multiple-of",
+                 "3^2 5"}) ==
+          space({"--smooth", "7", "--bits", "100:128", "--word", "16", "--multiple-of", "45"}));
+    CHECK_THAT(run_isoforge({"count", "--smooth", "19", "--bits", "479–353"}).err,
+               mentions("a range or a difference"));
 }
 
 TEST_CASE("moduli refuses oversized input") {

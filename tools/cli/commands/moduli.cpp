@@ -4,6 +4,7 @@
 #include "tools/cli/search/report.hpp"
 #include "tools/cli/search/space_options.hpp"
 #include "tools/cli/support/command.hpp"
+#include "tools/cli/support/signals.hpp"
 
 namespace isoforge::cli {
 namespace {
@@ -25,19 +26,16 @@ public:
     }
 
     int run(Format format) override {
-        if (std::error_code unreadable; std::filesystem::is_directory(path_, unreadable)) {
-            rank_run(format);
-        } else {
-            rank_file(format);
-        }
-        return done;
+        std::error_code unreadable;
+        return std::filesystem::is_directory(path_, unreadable) ? rank_run(format) : rank_file(format);
     }
 
 private:
-    void rank_run(Format format) {
+    int rank_run(Format format) {
         const campaign::RunSummary run = campaign::summarize(path_);
         const search::HitSpool hits = campaign::read_hits({&run.directory, 1});
         const search::Shard shard = run.spec.shard;
+        const StopOnSignal signals;
         if (!run.complete) {
             fmt::print(stderr, "Ranking the {} hits so far: this run is partial, with {:.3g}% done\n",
                        hits.size(), 100 * run.progress.share);
@@ -46,23 +44,28 @@ private:
             fmt::print(stderr, "This is only shard {}/{}; `isoforge merge` joins them\n", shard.index,
                        shard.count);
         const search::Space& space = run.spec.goal.space;
-        rank({hits.size(), [&](std::size_t i) { return Factors::of(space.primes, hits.at(i)); }},
-             space.word_bits, format);
+        return rank({hits.size(), [&](std::size_t i) { return Factors::of(space.primes, hits.at(i)); }},
+                    space.word_bits, format);
     }
 
-    void rank_file(Format format) {
+    int rank_file(Format format) {
         const HitList list = read_hit_file(path_);
+        const StopOnSignal signals;  // only now, since reading may wait for ever
+        for (const std::string& warning : list.warnings) fmt::print(stderr, "isoforge: {}\n", warning);
         if (word_bits_ == 0 && list.mixed_words)
             throw InputError("the hits have different word sizes; choose one with --word");
-        rank({list.odd_parts.size(), [&](std::size_t i) { return list.odd_parts[i]; }},
-             list.word_bits.value_or(moduli::default_word_bits), format);
+        return rank({list.odd_parts.size(), [&](std::size_t i) { return list.odd_parts[i]; }},
+                    list.word_bits.value_or(moduli::default_word_bits), format);
     }
 
-    void rank(const moduli::OddParts& odd_parts, unsigned their_word_bits, Format format) {
+    int rank(const moduli::OddParts& odd_parts, unsigned their_word_bits, Format format) {
         filters_.word_bits = word_bits_ != 0 ? word_bits_ : their_word_bits;
         check_spare_bits(filters_);
         const std::size_t top = top_.value_or(format == Format::text ? default_top : SIZE_MAX);
-        print_moduli(moduli::best_moduli(odd_parts, filters_, top, threads_), format);
+        print_moduli(moduli::best_moduli(odd_parts, filters_, top, threads_, StopOnSignal::flag()), format);
+        if (StopOnSignal::flag())
+            fmt::print(stderr, "This result is partial: some values or proofs may be missing.\n");
+        return StopOnSignal::exit_status();
     }
 
     std::string path_;

@@ -4,9 +4,10 @@
 
 #include <algorithm>
 #include <charconv>
+#include <set>
 
 #include "host/library/field/reduction_plan.hpp"
-#include "host/toolkit/number/expression.hpp"
+#include "host/toolkit/number/pasted.hpp"
 #include "tools/cli/search/report.hpp"
 #include "tools/cli/search/rows.hpp"
 #include "tools/cli/support/input_file.hpp"
@@ -18,40 +19,39 @@ namespace {
 constexpr std::size_t most_lines = 20'000'000;
 constexpr off_t most_gibibytes = 4;
 
-bool is_digit(char c) { return c >= '0' && c <= '9'; }
+bool contains(std::string_view text, std::string_view part) { return text.find(part) != text.npos; }
 
-// The large numbers in a list of factors, as hints: a search's primes may be too large for trial division.
-std::vector<Integer> large_numbers_in(std::string_view text) {
+// The numbers above `floor` that stand in a text, whatever is between them.
+std::vector<Integer> numbers_in(std::string_view text, std::uint64_t floor = 0) {
     std::vector<Integer> numbers;
     const char* const end = text.data() + text.size();
     for (const char* next = text.data(); next < end && numbers.size() < search::Space::most_primes; ++next) {
         std::uint64_t number = 0;
         next = std::from_chars(next, end, number).ptr;
-        if (number > trial_division_bound) numbers.emplace_back(number);
+        if (number > floor) numbers.emplace_back(number);
         if (next == end) break;
     }
     return numbers;
 }
 
-void add_odd_part(HitList& list, const Integer& m, std::string_view factors) {
-    if (m < 1 || m % 2 == 0) throw InputError("m = {} is not odd and positive", excerpt(m.get_str()));
-    if (bit_length(m) >= max_modulus_bits) {
-        throw InputError("m has {} bits, and a modulus at most {}", bit_length(m), max_modulus_bits);
-    }
-    if (list.odd_parts.size() == most_lines) throw InputError("there are over {} values", most_lines);
-    list.odd_parts.push_back(factor(m, large_numbers_in(factors)));
-}
-
-void add_cell(HitList& list, std::string_view cell, const std::string& factors = "") {
+// A search's primes may be too large for trial division, so `factors`, or else the cell, gives hints.
+void add_value(HitList& list, std::string_view cell, std::string_view factors = {}) {
     if (cell.starts_with('\'')) cell.remove_prefix(1);  // a spreadsheet's mark for text
     const bool is_decimal = cell.find_first_not_of("0123456789.,+-eE") == cell.npos;
-    if (is_decimal && cell.find_first_of("eE") != cell.npos) {
+    if (is_decimal && (contains(cell, "E+") || contains(cell, "e+"))) {
         throw InputError("{} has been rounded, as spreadsheets do; keep m as text, in hex or as its factors",
                          excerpt(cell));
     }
     if (is_decimal && cell.size() == 10 && cell[4] == '-' && cell[7] == '-')
         throw InputError("{} could be a date or a difference", excerpt(cell));
-    add_odd_part(list, parse_natural(cell), factors.empty() ? cell : factors);
+    const Expression typed(cell);
+    const Integer m = typed.evaluate();
+    if (m < 1 || m % 2 == 0) throw InputError("m = {} is not odd and positive", excerpt(m.get_str()));
+    if (bit_length(m) >= max_modulus_bits)
+        throw InputError("m has {} bits, and a modulus at most {}", bit_length(m), max_modulus_bits);
+    if (list.odd_parts.size() == most_lines) throw InputError("there are over {} values", most_lines);
+    list.odd_parts.push_back(
+        factor(m, factors.empty() ? typed.parts() : numbers_in(factors, trial_division_bound)));
 }
 
 void set_word(HitList& list, const Integer& bits) {
@@ -65,70 +65,23 @@ InputError at_line(std::size_t line, const InputError& error) {
     return InputError("line {}: {}", line, error.what());
 }
 
-void read_object(HitList& list, const Job& object) {
-    if (object.has("format")) {
-        if (object.integer("format") <= hit_file_format) return;
-        throw InputError("this is format {} of a hit file; it needs a newer isoforge", object.text("format"));
-    }
-    add_odd_part(list, object.integer("m"),
-                 object.has("factors") ? object.at("factors").dump() : object.text("m"));
-    if (object.has("word")) set_word(list, object.integer("word"));
-}
-
-// What `search`, `hunt` and `merge` print for people.
-class ListingReader {
-public:
-    explicit ListingReader(HitList& list) : list_(list) {}
-
-    // Returns whether the row belongs to such a listing.
-    bool read(std::string_view row) {
-        constexpr std::string_view title = "Hits, for ";
-        constexpr std::string_view hunted = "m = ";
-        const std::string_view first_word = row.substr(0, row.find(' '));
-        if (row.starts_with("The first ") && row.find(" hits (--json") != row.npos)
-            throw InputError(
-                "this table leaves hits out; give the --json or --csv output, or the run directory");
-        if (row.starts_with(title) && row.ends_with("-bit words")) {
-            set_word(list_, parse_natural(row.substr(title.size(), row.find('-') - title.size())));
-        } else if (row.starts_with("The best moduli, for ")) {
-            table_ = moduli;
-        } else if (row.starts_with(hunted) && row.size() > hunted.size() && is_digit(row[hunted.size()])) {
-            add_cell(list_, row.substr(hunted.size()));
-        } else if (row.starts_with("m  ") && row.ends_with("  zero words")) {
-            table_ = hits;
-        } else if (table_ != none && !row.empty()) {
-            if (table_ == hits) add_cell(list_, first_word);
-        } else {
-            table_ = none;
-            const auto remarks = {"No hits.", "No prime among them.", "reduction: word",
-                                  "This result is partial"};
-            if (std::ranges::none_of(remarks, [&](const char* remark) { return row.starts_with(remark); }))
-                return false;
-        }
-        return was_seen = true;
-    }
-
-    bool was_seen = false;
-
-private:
-    HitList& list_;
-    enum { none, hits, moduli } table_ = none;
-};
-
 // A table with a column m, whose header also gives the separator, or a bare list. Titles may stand above
 // either.
 class TableReader {
 public:
-    explicit TableReader(HitList& list) : list_(list), listing_(list) {}
+    TableReader(HitList& list, const RowStream& rows) : list_(list), rows_(rows) {}
 
-    void read(std::string_view row, std::size_t line) {
-        if (header_.empty() && listing_.read(row)) return;
+    void read(std::string_view row) {
+        if (header_.empty() && row.starts_with("{\""))
+            throw InputError("JSON starts here; remove the lines above it");
+        if (header_.empty() && is_frame(row)) return;
+        if (is_listing_) row = trimmed(row).substr(0, trimmed(row).find("  "));  // its first column
         Cells cells = cells_of(row, separator_);
         // A note that says "M" does not make its row a header.
         const bool has_m = !header_.empty() && m_ < cells.size() && std::ranges::any_of(cells[m_], is_digit);
         if (cells.empty() || (!has_m && take_header(row))) return;
-        if (cells[0].starts_with('#') && (header_.empty() || header_[0] != "#")) return;
-        header_.empty() ? read_bare(std::move(cells), line) : read_record(std::move(cells));
+        if (cells[0].starts_with('#') && (header_.empty() || header_[0] != "#")) return skip(row);
+        header_.empty() ? read_bare(std::move(cells), row) : read_record(std::move(cells), row);
     }
 
     // Whether it is settled that no header comes to explain a row above it.
@@ -137,10 +90,12 @@ public:
     }
 
     void finish() const {
+        if (skipped_ > most_named)
+            list_.warnings.push_back(fmt::format("skipped {} more rows", skipped_ - most_named));
         if (!header_.empty()) return;
         if (doubt_) throw InputError(*doubt_);
         // Our own output is never empty, but a search that has failed leaves just that.
-        if (!is_lost() && (!list_.odd_parts.empty() || listing_.was_seen)) return;
+        if (!is_lost() && (!list_.odd_parts.empty() || is_listing_)) return;
         throw InputError(
             "found no value of m; give the output of a search, a table with a column named m, or "
             "one number a line");
@@ -148,6 +103,25 @@ public:
 
 private:
     static constexpr std::size_t most_titles = 100;
+    static constexpr std::size_t most_named = 20;
+
+    // What a search prints for people is a bare list, in a frame of titles, remarks and ranked primes.
+    bool is_frame(std::string_view row) {
+        if (is_listing_ && row.starts_with(' ')) return contains(trimmed(row), "  ");
+        if (row.empty() || !is_letter(row.front())) return false;
+        const std::string text = plain_text(row);
+        if (text.starts_with("The first ") && contains(text, "--json"))
+            throw InputError(
+                "this table leaves hits out; give the --json or --csv output, or the run directory");
+        const bool is_title = text.starts_with("Hits, for ") && text.ends_with("-bit words");
+        if (is_title) set_word(list_, parse_integer(text.substr(10, text.find('-') - 10)));
+        if (is_title || text == "No hits." || text.ends_with("  zero words")) return is_listing_ = true;
+        if (text.starts_with("This result is partial")) list_.mark_partial(rows_.line(), text);
+        const auto remarks = {"This result is partial", "The best moduli", "rank  ", "No prime",
+                              "reduction: "};
+        return is_listing_ &&
+               std::ranges::any_of(remarks, [&](auto remark) { return text.starts_with(remark); });
+    }
 
     bool take_header(std::string_view row) {
         Cells widest;
@@ -161,29 +135,48 @@ private:
         if (header_.empty() && !list_.odd_parts.empty())
             throw InputError("there are numbers above this header; remove them, or move them below it");
         header_ = std::move(widest);
+        is_listing_ = false;
         m_ = column_of("m", header_);
         if (m_ + 1 + column_of("m", std::span(header_).subspan(m_ + 1)) < header_.size())
             throw InputError("two columns are named m; rename one");
         return true;
     }
 
-    void read_record(Cells cells) {
+    void read_record(Cells cells, std::string_view row) {
         if (cells.size() > header_.size()) throw InputError("there are more cells than the header has");
+        // People leave out the last cells of a row, but then end its line. We write all, up to the word.
+        const bool is_ours =
+            column_of("zero_words", header_) < header_.size() && cells.size() <= column_of("word", header_);
+        const bool may_be_cut =
+            row.ends_with(separator_) ? is_ours && !rows_.is_ended() : is_ours || !rows_.is_ended();
+        if (cells.size() < header_.size() && may_be_cut) {
+            throw InputError(
+                "the row has {} of the header's {} cells, so the file may have been cut short; complete or "
+                "remove it",
+                cells.size(), header_.size());
+        }
         cells.resize(header_.size() + 1);  // a column that is missing reads as empty
-        const std::string& word = cells[column_of("word", header_)];
+        const auto cell = [&](const char* name) -> const std::string& {
+            return cells[column_of(name, header_)];
+        };
         if (cells[m_].empty()) throw InputError("the column m is empty");
-        add_cell(list_, cells[m_], cells[column_of("factors", header_)]);
-        if (!word.empty())
-            set_word(list_,
-                     parse_natural(word.substr(0, word.ends_with(".0") ? word.size() - 2 : word.npos)));
+        add_value(list_, cells[m_], cell("factors"));
+        if (!cell("word").empty()) set_word(list_, parse_integer(cell("word")));
+        if (lower_case(cell("complete")) == "false") list_.mark_partial(rows_.line(), "complete: false");
     }
 
-    void read_bare(Cells cells, std::size_t line) try {
+    void read_bare(Cells cells, std::string_view row) try {
         std::erase(cells, "");
+        // The commas of pow(3,5), of LaTeX or of a comment separate nothing.
+        if (cells.size() > 1 && cells[0].find_first_of("([#\\") != std::string::npos)
+            cells = {std::string(row)};
+        if (is_listing_ && !rows_.is_ended())
+            throw InputError("the table ends within a row, so it may have been cut short");
         if (list_.odd_parts.empty() && is_title(cells[0])) {
             ++titles_;
+            skip(row);
         } else if (cells.size() == 1) {
-            add_cell(list_, cells[0]);
+            add_value(list_, cells[0]);
         } else {
             throw InputError(
                 "there are several values and no header; name the column m, or give one number a line");
@@ -191,7 +184,13 @@ private:
     } catch (const InputError& error) {
         if (!list_.odd_parts.empty()) throw;
         ++titles_;
-        if (!doubt_) doubt_ = at_line(line, error);
+        skip(row);
+        if (!doubt_) doubt_ = at_line(rows_.line(), error);
+    }
+
+    void skip(std::string_view row) {
+        if (++skipped_ <= most_named)
+            list_.warnings.push_back(fmt::format("line {}: skipped {}", rows_.line(), excerpt(row)));
     }
 
     static std::size_t column_of(const char* name, std::span<const std::string> cells) {
@@ -199,19 +198,29 @@ private:
         return std::ranges::find_if(cells, is_named) - cells.begin();
     }
 
-    // Words, but not hex that lacks its 0x.
+    // Words, or a setting such as "bits = 381". Not an expression, m1 = 3^5, or hex that lacks its 0x.
     static bool is_title(const std::string& cell) {
-        const auto first = static_cast<unsigned char>(cell[0]);
-        return (std::isalpha(first) != 0 || first >= 0x80) && !cell.starts_with("primorial") &&
-               cell.find_first_not_of("0123456789abcdefABCDEF") != std::string::npos;
+        const std::string text = plain_text(cell);
+        if (text.empty()) return true;
+        if (!is_letter(text[0]) && (text[0] & 0x80) == 0) return false;
+        if (const std::size_t sign = text.find('='); sign != text.npos)
+            return (text[0] | 0x20) != 'm' || text.find_first_not_of("0123456789_{} ", 1) != sign;
+        try {
+            return !Expression(text).variables().empty() &&
+                   text.find_first_not_of("0123456789abcdefABCDEF") != text.npos;
+        } catch (const InputError&) {
+            return true;
+        }
     }
 
     HitList& list_;
-    ListingReader listing_;
+    const RowStream& rows_;
     Cells header_;
     std::size_t m_ = 0;
     std::string_view separator_ = separators;
+    bool is_listing_ = false;
     std::size_t titles_ = 0;
+    std::size_t skipped_ = 0;
     std::optional<InputError> doubt_;  // about a row that is a title only if a header follows
 };
 
@@ -228,22 +237,45 @@ int first_character(std::FILE* file, std::size_t& lines_skipped) {
 
 void read_json(HitList& list, std::FILE* file, std::size_t lines_before) {
     JsonStream stream(file);
-    while (const auto text = stream.next()) {
-        try {
-            read_object(list, Job(*text));
+    std::size_t listed = 0;  // by a search, which also counts them in its summary
+    Integer counted = 0;
+    std::set<std::vector<Integer>> shards;
+    while (const auto text = stream.next()) try {
+            const Job object(*text);
+            if (object.has("format") && object.integer("format") > hit_file_format)
+                throw InputError("this is format {} of a hit file; it needs a newer isoforge",
+                                 object.text("format"));
+            if (object.has("m") || !object.has("format")) {
+                add_value(list, object.text("m"), object.has("factors") ? object.at("factors").dump() : "");
+                if (object.has("word")) set_word(list, object.integer("word"));
+                listed += object.has("zero_words") && !object.has("p") ? 1 : 0;
+                continue;
+            }
+            if (object.has("hits")) counted += object.integer("hits");
+            if (object.has("shard")) shards.insert(numbers_in(object.at("shard").dump()));
+            if (object.has("complete") && object.at("complete").dump() == "false")
+                list.mark_partial(lines_before + text->line, "\"complete\":false");
         } catch (const InputError& error) {
             throw at_line(lines_before + text->line, error);
         }
+    if (listed != counted) {
+        list.warnings.push_back(
+            fmt::format("the file may be partial: it lists {} hits, and its summaries count {}", listed,
+                        counted.get_str()));
+    }
+    if (!shards.empty() && shards.begin()->size() == 2 && shards.begin()->back() > shards.size()) {
+        list.warnings.push_back(fmt::format("the file is partial: it holds {} of {} shards", shards.size(),
+                                            shards.begin()->back().get_str()));
     }
 }
 
 void read_table(HitList& list, std::FILE* file, std::size_t lines_before) {
     RowStream rows(file, lines_before);
-    TableReader table(list);
+    TableReader table(list, rows);
     try {
         for (std::string row; !table.is_lost() && rows.next(row);) {
             if (rows.line() > most_lines) throw InputError("there are over {} lines", most_lines);
-            table.read(row, rows.line());
+            table.read(row);
         }
     } catch (const InputError& error) {
         throw at_line(rows.line(), error);
@@ -252,6 +284,11 @@ void read_table(HitList& list, std::FILE* file, std::size_t lines_before) {
 }
 
 }  // namespace
+
+void HitList::mark_partial(std::size_t line, std::string_view mark) {
+    if (!std::exchange(is_partial, true))
+        warnings.push_back(fmt::format("the file is partial: line {} says {}", line, excerpt(mark)));
+}
 
 HitList read_hit_file(const std::string& path) {
     const InputFile file = open_input(path);

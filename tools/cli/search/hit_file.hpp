@@ -12,6 +12,10 @@ struct HitList {
     std::vector<Factors> odd_parts;
     std::optional<unsigned> word_bits;  // if the file says
     bool mixed_words = false;
+    bool is_partial = false;
+    std::vector<std::string> warnings;  // of rows that were skipped, and of hits that are missing
+
+    void mark_partial(std::size_t line, std::string_view mark);
 };
 
 // Reads values of m from a file, or from standard input if the path is empty or "-": our own output, a table

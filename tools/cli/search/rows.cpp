@@ -61,6 +61,7 @@ bool RowStream::next(std::string& row) {
     }
     if (std::ferror(file_) != 0) throw InputError("cannot read it: {}", std::strerror(errno));
     if (quoting.is_open()) throw InputError("a quote is not closed, so the file may have been cut short");
+    is_ended_ = false;
     return !row.empty();
 }
 

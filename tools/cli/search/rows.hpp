@@ -20,10 +20,14 @@ public:
     // Where the last row started.
     std::size_t line() const { return line_; }
 
+    // Whether a line break followed it. A file that was cut short has none.
+    bool is_ended() const { return is_ended_; }
+
 private:
     std::FILE* file_;
     std::size_t line_ = 0;
     std::size_t next_line_;
+    bool is_ended_ = true;
 };
 
 using Cells = std::vector<std::string>;

@@ -123,7 +123,54 @@ def test_proofs_are_those_of_the_command():
         with pytest.raises(ValueError, match="not proved"):
             dataclasses.replace(certificate, **change).verify()
     with pytest.raises(ValueError, match="newer"):
-        Certificate.from_json('{"certificate": 2}')
+        Certificate.from_json('{"certificate": 3}')
+
+
+def test_an_n_minus_one_proof_is_that_of_the_command():
+    sample = (ROOT / "tests/finder/moduli/certificate-format-2.json").read_text()
+    certificate = isoforge.prove(2**251 + 17 * 2**192 + 1)
+    assert certificate == Certificate(2**251 + 17 * 2**192 + 1, (2,), base=3) == Certificate.from_json(sample)
+    assert certificate.to_json() == sample.strip()
+    certificate.verify()
+    with pytest.raises(ValueError, match="not proved"):
+        dataclasses.replace(certificate, base=4).verify()
+    with pytest.raises(ValueError, match="either"):
+        dataclasses.replace(certificate, lucas_parameter=3).verify()
+
+
+def test_what_is_called_proved_has_a_certificate():
+    typed = "18*4398046511381^3*(2^61-1)^2-1"
+    m = "3*4398046511381^3*(2^61-1)^2"
+    found = [
+        *isoforge.scan(typed, {}),
+        *isoforge.scan("26*4398046511381^3*(2^61-1)^2+1", {}),
+        *isoforge.moduli([m], two_power=(1, 20)),
+    ]
+    assert len(found) >= 3 and {modulus.primality for modulus in found} == {"proved"}
+    for p in (*found, typed, 2 * 4398046511381**6 - 1):
+        isoforge.prove(p).verify()
+
+
+def test_a_certificate_of_any_size_reads_back():
+    certificate = Certificate(2**16000 - 1, (2,), 4)
+    assert eval(repr(certificate)) == certificate == Certificate.from_json(certificate.to_json())
+    unquoted = f'{{"certificate":1,"p":{2**1279 - 1},"primes":[2],"lucas_parameter":4}}'
+    assert Certificate.from_json(unquoted).p == 2**1279 - 1
+    for text in ("[" * 10**5, '{"p":' * 10**5, "[]"):
+        with pytest.raises(ValueError, match="certificate"):
+            Certificate.from_json(text)
+
+
+def test_arguments_are_read_as_the_command_reads_them():
+    assert (
+        isoforge.integer("SIKEp434")
+        == isoforge.integer(r"\( p = 2^{216} 3^{137} - 1 \)")
+        == 2**216 * 3**137 - 1
+    )
+    spelled = isoforge.scan("f*2^e-1", {"f": "1:31:2", "e": "[240..255]"}, top=2e0, word="2^6")
+    assert spelled == isoforge.scan("f*2^e-1", {"f": range(1, 32, 2), "e": (240, 255)}, top=2, word=64)
+    with pytest.raises(ValueError, match="a range or a difference"):
+        isoforge.Space(smooth=19, bits="479\u2013353")
 
 
 @pytest.mark.parametrize(("number", "primality"), [(417, "composite"), ("2^255-19", "probable")])

@@ -7,6 +7,7 @@
 #include "host/finder/emit/parts.hpp"
 #include "host/finder/emit/templates.hpp"
 #include "host/toolkit/number/input_error.hpp"
+#include "host/toolkit/number/pasted.hpp"
 #include "host/toolkit/number/presets.hpp"
 #include "host/toolkit/number/primes.hpp"
 
@@ -73,7 +74,7 @@ void expand(std::string& out, std::string_view text, const Parts& parts, const s
 
 }  // namespace
 
-std::string write_header(const Request& request) {
+std::string write_header(const HeaderRequest& request) {
     const Emitter& emitter = emitters.at(static_cast<std::size_t>(request.target));
     const unsigned word_bits = request.word_bits.value_or(emitter.widest_word);
     if (word_bits != 32 && word_bits != emitter.widest_word) {
@@ -87,8 +88,8 @@ std::string write_header(const Request& request) {
     parts.merge(c_dialect());
     parts.merge(constant_parts(p, plan));
     std::string source =
-        fmt::format("/* Written by: isoforge emit '{}' --target {} --word {} --prefix {} */\n", request.prime,
-                    emitter.name, word_bits, request.prefix);
+        fmt::format("/* Written by: isoforge emit '{}' --target {} --word {} --prefix {} */\n",
+                    plain_expression(request.prime), emitter.name, word_bits, request.prefix);
     expand(source, templates::header, parts, request.prefix);
     return source;
 }

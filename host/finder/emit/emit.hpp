@@ -8,7 +8,7 @@ namespace isoforge::emit {
 
 enum class Target { armv7, c, cuda };
 
-struct Request {
+struct HeaderRequest {
     std::string prime;  // an expression or a preset
     Target target = Target::c;
     std::optional<unsigned> word_bits{};  // by default, the widest that the target has
@@ -16,6 +16,6 @@ struct Request {
 };
 
 // Throws InputError for a composite, a prime past the target's limit, or options that do not fit.
-std::string write_header(const Request& request);
+std::string write_header(const HeaderRequest& request);
 
 }  // namespace isoforge::emit

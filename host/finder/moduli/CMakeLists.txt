@@ -1,4 +1,5 @@
-add_library(isoforge_moduli STATIC inspection.cpp isogeny_cost.cpp proof.cpp ranking.cpp scan.cpp shape.cpp)
+add_library(isoforge_moduli STATIC
+  certificate_json.cpp inspection.cpp isogeny_cost.cpp proof.cpp ranking.cpp scan.cpp shape.cpp)
 target_link_libraries(isoforge_moduli
-  PUBLIC isoforge_search PRIVATE isoforge_options isoforge_static OpenMP::OpenMP_CXX)
+  PUBLIC isoforge_search PRIVATE isoforge_options isoforge_static isoforge_json OpenMP::OpenMP_CXX)
 target_link_libraries(isoforge_internals INTERFACE isoforge_moduli)

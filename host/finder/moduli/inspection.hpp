@@ -15,6 +15,6 @@ struct Inspection {
 Inspection inspect(std::string_view text, unsigned word_bits);
 
 // For people, as the end of "p is ...".
-const char* describe(Primality primality);
+const char* describe(const Shape& shape);
 
 }  // namespace isoforge::moduli

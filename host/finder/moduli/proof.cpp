@@ -12,93 +12,110 @@ namespace {
 
 using Primes = std::span<const std::uint64_t>;
 
-// V_k mod n, for the sequence with this V_1. The sequences compose: V_(jk) is V_k of V_j.
-Integer lucas(const Integer& first, const Integer& k, const Integer& n, const std::atomic<bool>& stop) {
-    Integer low = 2;
-    Integer high = first;
-    Integer middle;
-    const unsigned doublings = mpz_scan1(k.get_mpz_t(), 0);
-    for (unsigned bit = bit_length(k); bit-- > doublings && !stop;) {
-        middle = (low * high - first) % n;
-        const bool is_set = mpz_tstbit(k.get_mpz_t(), bit) != 0;
-        Integer& doubled = is_set ? high : low;
-        doubled = (doubled * doubled - 2) % n;
-        (is_set ? low : high).swap(middle);
-    }
-    for (unsigned i = 0; i < doublings && !stop; ++i) low = (low * low - 2) % n;
-    return low;
-}
-
 Integer product(Primes primes) {
     Integer result = 1;
     for (const std::uint64_t prime : primes) result *= prime;
     return result;
 }
 
-enum class Order { full, too_low, not_a_divisor };
+Integer neighbour_of(const Integer& n, Neighbour neighbour) {
+    return n + (neighbour == Neighbour::successor ? 1 : -1);
+}
 
-// `v` is V at (n + 1) over the product of these primes. Halving the list shares the ladders between them.
-Order check_order(const Integer& v, Primes primes, const Integer& n, const std::atomic<bool>& stop) {
+bool is_enough(const Integer& factored, const Integer& n, Neighbour neighbour) {
+    const Integer least_factor = factored + (neighbour == Neighbour::successor ? -1 : 1);
+    return least_factor * least_factor > n;
+}
+
+enum class WitnessOrder { full, too_low, not_a_divisor };
+
+// In the group that has as many elements as the neighbour, if n is prime.
+Integer raised(const Integer& element, const Integer& k, const Certificate& certificate,
+               const std::atomic<bool>& stop) {
+    if (certificate.neighbour == Neighbour::successor) return lucas(element, k, certificate.n, stop);
+    return power_mod(element, k, certificate.n, stop);
+}
+
+// `element` is the witness, raised to the neighbour over the product of these primes. Halving the list shares
+// the ladders between them.
+WitnessOrder check_order(const Integer& element, Primes primes, const Certificate& certificate,
+                         const std::atomic<bool>& stop) {
     if (primes.size() == 1) {
-        if ((lucas(v, primes[0], n, stop) - 2) % n != 0) return Order::not_a_divisor;
-        return gcd(v - 2, n) == 1 ? Order::full : Order::too_low;
+        const int identity = certificate.neighbour == Neighbour::successor ? 2 : 1;
+        if ((raised(element, primes[0], certificate, stop) - identity) % certificate.n != 0)
+            return WitnessOrder::not_a_divisor;
+        return gcd(element - identity, certificate.n) == 1 ? WitnessOrder::full : WitnessOrder::too_low;
     }
+    const auto check_half = [&](Primes half, Primes other) {
+        return check_order(raised(element, product(other), certificate, stop), half, certificate, stop);
+    };
     const Primes left = primes.first(primes.size() / 2);
     const Primes right = primes.subspan(left.size());
-    const Order order = check_order(lucas(v, product(right), n, stop), left, n, stop);
-    return order == Order::full ? check_order(lucas(v, product(left), n, stop), right, n, stop) : order;
+    const WitnessOrder order = check_half(left, right);
+    return order == WitnessOrder::full ? check_half(right, left) : order;
 }
 
-Order order_of(const Certificate& certificate, const std::atomic<bool>& stop = false) {
-    const auto& [n, primes, parameter] = certificate;
-    return check_order(lucas(parameter, (n + 1) / product(primes), n, stop), primes, n, stop);
+WitnessOrder order_of(const Certificate& certificate, const std::atomic<bool>& stop = false) {
+    const auto& [n, primes, witness, neighbour] = certificate;
+    const Integer cofactor = neighbour_of(n, neighbour) / product(primes);
+    return check_order(raised(witness, cofactor, certificate, stop), primes, certificate, stop);
 }
 
-bool is_enough(const Integer& factored, const Integer& n) { return (factored - 1) * (factored - 1) > n; }
+// Modulo a prime, these symbols make the witness a non-square of the right group: for a Lucas sequence, that
+// is a root of x^2 - Px + 1. A fair share of the non-squares generate the group.
+bool is_promising(std::uint64_t witness, const Integer& n, Neighbour neighbour) {
+    const auto symbol = [&](std::uint64_t a) { return mpz_ui_kronecker(a, n.get_mpz_t()); };
+    if (neighbour == Neighbour::predecessor) return symbol(witness) == -1;
+    return symbol(witness - 2) == 1 && symbol(witness + 2) == -1;
+}
 
 }  // namespace
 
-Proof prove(const Integer& n, const Factors& successor, const std::atomic<bool>& stop) {
-    // The largest prime powers need the fewest conditions on P.
-    std::vector<PrimePower> powers = successor.powers;
+bool suffices(const Integer& n, const Factors& known, Neighbour neighbour) {
+    return !known.powers.empty() && is_enough(neighbour_of(n, neighbour) / known.rest, n, neighbour);
+}
+
+Proof prove(const Integer& n, const Factors& known, const std::atomic<bool>& stop, Neighbour neighbour) {
+    if (!suffices(n, known, neighbour)) return {Primality::probable, {}};
+
+    // The largest prime powers need the fewest conditions on the witness.
+    std::vector<PrimePower> powers = known.powers;
     std::ranges::sort(powers, std::greater(), [](PrimePower q) { return q.exponent * std::log2(q.prime); });
-    Certificate certificate{n, {}, 0};
+    Certificate certificate{n, {}, 0, neighbour};
     Integer factored = 1;
     for (const auto [prime, exponent] : powers) {
-        if (is_enough(factored, n)) break;
         factored *= power(prime, exponent);
         certificate.primes.push_back(prime);
+        if (is_enough(factored, n, neighbour)) break;
     }
-    if (!is_enough(factored, n)) return {Primality::probable, {}};
     std::ranges::sort(certificate.primes);
 
-    // Modulo a prime, these symbols put a root of x^2 - Px + 1 in the group of order n + 1, and make it a
-    // non-square there. A fair share of such roots generate the group.
     constexpr std::uint64_t patience = 100'000;
-    for (std::uint64_t parameter = 3; parameter < patience; ++parameter) {
-        if (mpz_ui_kronecker(parameter - 2, n.get_mpz_t()) != 1 ||
-            mpz_ui_kronecker(parameter + 2, n.get_mpz_t()) != -1)
-            continue;
-        certificate.lucas_parameter = parameter;
-        const Order order = order_of(certificate, stop);
+    for (certificate.witness = 2; certificate.witness < patience; ++certificate.witness) {
+        if (!is_promising(certificate.witness, n, neighbour)) continue;
+        const WitnessOrder order = order_of(certificate, stop);
         if (stop) break;
-        if (order == Order::full) return {Primality::proved, std::move(certificate)};
-        if (order == Order::not_a_divisor) return {Primality::composite, {}};
+        if (order == WitnessOrder::full) return {Primality::proved, std::move(certificate)};
+        if (order == WitnessOrder::not_a_divisor) return {Primality::composite, {}};
     }
     return {Primality::probable, {}};
 }
 
 std::optional<std::string> find_flaw(const Certificate& certificate) {
-    const Integer& n = certificate.n;
+    const auto& [n, primes, witness, neighbour] = certificate;
     if (n < 3 || n % 2 == 0) return "the number is not odd and above 1";
-    Integer rest = n + 1;
-    for (const std::uint64_t prime : certificate.primes) {
+    const bool is_lucas = neighbour == Neighbour::successor;
+    const char* const name = is_lucas ? "p + 1" : "p - 1";
+    Integer rest = neighbour_of(n, neighbour);
+    for (const std::uint64_t prime : primes) {
         if (!is_probable_prime(prime)) return fmt::format("{} is not prime", prime);
         if (remove_factor(rest, prime) == 0)
-            return fmt::format("{} is repeated, or does not divide p + 1", prime);
+            return fmt::format("{} is repeated, or does not divide {}", prime, name);
     }
-    if (!is_enough((n + 1) / rest, n)) return "its primes make up too little of p + 1";
-    if (order_of(certificate) != Order::full) return "its Lucas sequence does not have the order claimed";
+    if (primes.empty() || !is_enough(neighbour_of(n, neighbour) / rest, n, neighbour))
+        return fmt::format("its primes make up too little of {}", name);
+    if (order_of(certificate) != WitnessOrder::full)
+        return fmt::format("its {} does not have the order claimed", is_lucas ? "Lucas sequence" : "base");
     return std::nullopt;
 }
 

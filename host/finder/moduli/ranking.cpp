@@ -1,6 +1,7 @@
 #include "host/finder/moduli/ranking.hpp"
 
 #include <algorithm>
+#include <chrono>
 
 #include "host/finder/moduli/isogeny_cost.hpp"
 #include "host/library/field/reduction_plan.hpp"
@@ -28,6 +29,15 @@ std::size_t least_products(const Integer& m, Range range, unsigned word_bits) {
     return least;
 }
 
+bool is_plainer(const Shape& a, const Shape& b) {
+    const auto key = [](const Shape& shape) {
+        Integer size = 1;
+        for (const Integer& value : shape.values) size *= abs(value) + 1;
+        return std::tuple(shape.m.rest, !shape.predecessor, size, shape.values);
+    };
+    return key(a) < key(b);
+}
+
 }  // namespace
 
 void Ranking::add(const Factors& odd_part, const std::atomic<bool>& stop) {
@@ -48,7 +58,7 @@ void Ranking::add(const Factors& odd_part, const std::atomic<bool>& stop) {
         if (p == 1) continue;
         const ReductionPlan plan = plan_reduction(limbs_of(p), filters_.word_bits);
         if (plan.spare_bits >= filters_.spare_bits && would_admit(plan.word_products(), isogeny_cost) &&
-            is_probable_prime(p)) {
+            is_probable_prime(p, stop)) {
             admit({x, odd_part, filters_.word_bits});
         }
     }
@@ -62,19 +72,26 @@ bool Ranking::would_admit(std::size_t products, double isogeny_cost) const {
 }
 
 void Ranking::admit(Shape prime) {
+    Integer p = prime.p();
     const std::scoped_lock lock(mutex_);
-    if (const auto twin = best_.find(prime); twin != best_.end() && prime.values < twin->values)
-        best_.erase(twin);
-    best_.insert(std::move(prime));
-    if (best_.size() > places_) best_.erase(std::prev(best_.end()));
+    const auto [entry, is_new] = by_value_.try_emplace(std::move(p));
+    if (!is_new && !is_plainer(prime, *entry->second)) return;
+    if (!is_new) best_.erase(entry->second);
+    entry->second = best_.insert(std::move(prime)).first;
+    if (best_.size() > places_) by_value_.erase(best_.extract(std::prev(best_.end())).value().p());
 }
 
 std::vector<Shape> Ranking::proved(unsigned threads, const std::atomic<bool>& stop) const {
     std::vector<Shape> primes(best_.begin(), best_.end());
+    // After a stop, there is still a moment for proofs that take milliseconds.
+    constexpr unsigned quickly_proved_bits = 1024;
+    const auto moment_ends = std::chrono::steady_clock::now() + std::chrono::milliseconds(200);
     core::for_each_index(primes.size(), threads, [&](std::size_t i, unsigned /*thread*/) {
         Shape& prime = primes[i];
-        if (prime.primality != Primality::proved)
-            prime.primality = prove(prime.p(), prime.successor(), stop).primality;
+        const bool is_quick =
+            prime.bits <= quickly_proved_bits && std::chrono::steady_clock::now() < moment_ends;
+        if (prime.primality == Primality::proved || (stop && !is_quick)) return;
+        prime.primality = (is_quick ? prime.proof() : prime.proof(stop)).primality;
     });
     std::erase_if(primes, [](const Shape& shape) { return shape.primality == Primality::composite; });
     return primes;
@@ -87,10 +104,10 @@ std::vector<Shape> best_moduli(const OddParts& odd_parts, const Filters& filters
     // In a scattered order the ranking fills with good primes early, however the list is sorted.
     constexpr std::size_t scatter = 2'147'483'647;  // prime, so coprime to any shorter length
     const auto add = [&](std::size_t i, unsigned /*thread*/) {
-        ranking.add(odd_parts.at(i * scatter % odd_parts.size));
+        ranking.add(odd_parts.at(i * scatter % odd_parts.size), stop);
     };
     core::for_each_index(odd_parts.size, threads, add, stop);
-    return ranking.proved(threads);
+    return ranking.proved(threads, stop);
 }
 
 }  // namespace isoforge::moduli

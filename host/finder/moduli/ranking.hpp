@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <functional>
+#include <map>
 #include <mutex>
 #include <optional>
 #include <set>
@@ -34,10 +35,11 @@ public:
     // Once `stop` is raised, it skips the other x.
     void add(const Factors& odd_part, const std::atomic<bool>& stop = false);
 
-    // Takes a probable prime, whatever the filters say. Of equal primes, the one with the least values stays.
+    // Takes a probable prime, whatever the filters say. Of equal primes, the one that is factored furthest
+    // stays, and then the one whose values have the least product: 2^135*1 rather than 2^128*128.
     void admit(Shape prime);
 
-    // Best first, each proved if its p + 1 factors far enough and `stop` leaves the time.
+    // Best first, each proved if a neighbour factors far enough and `stop` leaves the time.
     std::vector<Shape> proved(unsigned threads, const std::atomic<bool>& stop = false) const;
 
 private:
@@ -47,6 +49,7 @@ private:
     std::size_t places_;
     mutable std::mutex mutex_;
     std::set<Shape, decltype(&ranks_above)> best_{ranks_above};
+    std::map<Integer, decltype(best_)::iterator> by_value_;
 };
 
 // The values of m, which need not all be in memory in this form. `at` is called from several threads.

@@ -36,59 +36,69 @@ Scan::Scan(Expression form, const std::vector<Variable>& ranges, std::optional<R
                              most_candidates);
         }
         variables_.push_back(*range);
-        counts_.push_back(count.get_ui());
+        range_sizes_.push_back(count.get_ui());
         candidates_ *= count.get_ui();
     }
 }
 
-std::optional<Shape> Scan::prime_at(std::uint64_t index) const {
+std::optional<Shape> Scan::prime_at(std::uint64_t index, Counts& counts,
+                                    const std::atomic<bool>& stop) const {
     std::vector<Integer> values(variables_.size());
-    for (std::size_t i = values.size(); i-- > 0; index /= counts_[i]) {
-        values[i] = variables_[i].first + index % counts_[i] * variables_[i].step;
+    for (std::size_t i = values.size(); i-- > 0; index /= range_sizes_[i]) {
+        values[i] = variables_[i].first + index % range_sizes_[i] * variables_[i].step;
     }
-    const Integer p = form_.evaluate(values);
+    const std::optional<Integer> value = form_.integer_at(values);
+    if (!value) {
+        ++counts.not_integers;
+        return std::nullopt;
+    }
+    const Integer& p = *value;
     const unsigned bits = bit_length(p);
     if (p < 3 || (bits_ && (bits < bits_->least || bits > bits_->most))) return std::nullopt;
     if (bits > max_modulus_bits) {
         throw InputError("the form reaches {} bits, and a modulus has at most {}; bound it with --bits", bits,
                          max_modulus_bits);
     }
-    if (-bits % filters_.word_bits < filters_.spare_bits || !is_probable_prime(p)) return std::nullopt;
+    if (-bits % filters_.word_bits < filters_.spare_bits) return std::nullopt;
+    if (!is_probable_prime(p, stop)) return std::nullopt;
 
-    Integer odd_part = p + 1;
-    const unsigned two_power = remove_factor(odd_part, 2);
-    Shape shape(two_power, factor(odd_part, form_.parts(values), Factoring::quick), filters_.word_bits);
+    // A large prime in a neighbour of p mostly comes up in the form.
+    Shape shape = Shape::of(p, filters_.word_bits, form_.parts(values), Factoring::quick);
     shape.values = std::move(values);
     return shape;
 }
 
-double Scan::predict_seconds(unsigned threads) const {
+double Scan::predict_seconds(unsigned threads, const std::atomic<bool>& stop) const {
     constexpr double trial_seconds = 0.1;
     const std::uint64_t most_trials = candidates_ / 50;
     std::mt19937_64 random(1);
+    small_prime_groups();  // made once, which must not count for the first candidate
     const double start = omp_get_wtime();
-    std::uint64_t trials = 0;
-    for (; trials <= most_trials && omp_get_wtime() - start < trial_seconds; ++trials)
-        prime_at(random() % candidates_);
-    return (omp_get_wtime() - start) / trials * candidates_ / threads;
+    Counts counts;
+    for (; counts.tried <= most_trials && omp_get_wtime() - start < trial_seconds; ++counts.tried)
+        prime_at(random() % candidates_, counts, stop);
+    return (omp_get_wtime() - start) / counts.tried * candidates_ / threads;
 }
 
-std::uint64_t Scan::run(Ranking& ranking, unsigned threads, const std::atomic<bool>& stop,
-                        const std::function<void(std::uint64_t)>& on_progress) const {
+Scan::Counts Scan::run(Ranking& ranking, unsigned threads, const std::atomic<bool>& stop,
+                       const std::function<void(std::uint64_t)>& on_progress) const {
     const std::uint64_t chunk = std::clamp<std::uint64_t>(candidates_ / (64 * threads), 1, 256);
-    std::uint64_t tried = 0;
+    Counts total;
     std::mutex reporting;
     const auto try_chunk = [&](std::size_t number, unsigned /*thread*/) {
         const std::uint64_t first = number * chunk;
-        std::uint64_t index = first;
-        for (; index < std::min(first + chunk, candidates_) && !stop; ++index) {
-            if (auto prime = prime_at(index)) ranking.admit(std::move(*prime));
+        Counts counts;
+        for (std::uint64_t index = first; index < std::min(first + chunk, candidates_); ++index) {
+            if (auto prime = prime_at(index, counts, stop)) ranking.admit(std::move(*prime));
+            if (stop) break;  // perhaps in the middle of that test
+            ++counts.tried;
         }
         const std::scoped_lock lock(reporting);
-        on_progress(tried += index - first);
+        total.not_integers += counts.not_integers;
+        on_progress(total.tried += counts.tried);
     };
     core::for_each_index((candidates_ + chunk - 1) / chunk, threads, try_chunk, stop);
-    return tried;
+    return total;
 }
 
 }  // namespace isoforge::moduli

@@ -27,19 +27,24 @@ public:
     std::uint64_t candidates() const { return candidates_; }
 
     // By timing random candidates, for a fraction of a second.
-    double predict_seconds(unsigned threads) const;
+    double predict_seconds(unsigned threads, const std::atomic<bool>& stop) const;
 
-    // Adds the primes to the ranking, until `stop` is raised, and returns how many candidates it tried. One
-    // thread at a time tells `on_progress` of that number.
-    std::uint64_t run(Ranking& ranking, unsigned threads, const std::atomic<bool>& stop,
-                      const std::function<void(std::uint64_t)>& on_progress) const;
+    struct Counts {
+        std::uint64_t tried = 0;
+        std::uint64_t not_integers = 0;  // among those; they are skipped
+    };
+
+    // Adds the primes to the ranking, until `stop` is raised. One thread at a time tells `on_progress` how
+    // many candidates have been tried.
+    Counts run(Ranking& ranking, unsigned threads, const std::atomic<bool>& stop,
+               const std::function<void(std::uint64_t)>& on_progress) const;
 
 private:
-    std::optional<Shape> prime_at(std::uint64_t index) const;
+    std::optional<Shape> prime_at(std::uint64_t index, Counts& counts, const std::atomic<bool>& stop) const;
 
     Expression form_;
     std::vector<Variable> variables_;  // in the form's order
-    std::vector<std::uint64_t> counts_;
+    std::vector<std::uint64_t> range_sizes_;
     std::uint64_t candidates_ = 1;
     std::optional<Range> bits_;
     Filters filters_;

@@ -1,7 +1,5 @@
 #include "host/finder/moduli/shape.hpp"
 
-#include <fmt/core.h>
-
 #include "host/finder/moduli/isogeny_cost.hpp"
 #include "host/finder/search/space.hpp"
 #include "host/library/field/reduction_plan.hpp"
@@ -19,10 +17,17 @@ Shape::Shape(unsigned two_power, Factors odd_part, unsigned word_size)
     products = plan.word_products();
 }
 
-Shape Shape::of(const Integer& p, unsigned word_size) {
+Shape Shape::of(const Integer& p, unsigned word_size, std::span<const Integer> hints, Factoring effort) {
     Integer odd_part = p + 1;
     const unsigned two_power = remove_factor(odd_part, 2);
-    return {two_power, factor(odd_part), word_size};
+    Shape shape(two_power, factor(odd_part, hints, effort), word_size);
+    if (shape.m.complete() || suffices(p, shape.successor(), Neighbour::successor)) return shape;
+    if (Factors known = factor(p - 1, hints, effort); suffices(p, known, Neighbour::predecessor)) {
+        shape.is_written_by_predecessor = known.powers.back().prime > trial_division_bound &&
+                                          !suffices(p, factor(p - 1, {}, effort), Neighbour::predecessor);
+        shape.predecessor = std::move(known);
+    }
+    return shape;
 }
 
 Factors Shape::successor() const {
@@ -31,13 +36,18 @@ Factors Shape::successor() const {
     return factors;
 }
 
-std::string Shape::expression() const {
-    const std::string odd_part = m.to_string();
-    return fmt::format("{}{}-1", x == 1 ? "2" : fmt::format("2^{}", x),
-                       odd_part == "1" ? "" : "*" + odd_part);
+Proof Shape::proof(const std::atomic<bool>& stop) const {
+    return predecessor ? prove(p(), *predecessor, stop, Neighbour::predecessor)
+                       : prove(p(), successor(), stop);
 }
 
-std::string Shape::short_expression() const { return successor().to_short_string() + "-1"; }
+std::string Shape::expression() const {
+    return is_written_by_predecessor ? predecessor->to_string() + "+1" : successor().to_string() + "-1";
+}
+
+std::string Shape::short_expression() const {
+    return is_written_by_predecessor ? expression() : successor().to_short_string() + "-1";
+}
 
 bool ranks_above(const Shape& a, const Shape& b) {
     if (a.products != b.products) return a.products < b.products;

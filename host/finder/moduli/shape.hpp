@@ -24,14 +24,23 @@ struct Shape {
     Primality primality = Primality::probable;
     std::vector<Integer> values;  // of the variables, if a scan found p
 
+    std::optional<Factors> predecessor;      // p - 1, if it allows a proof and p + 1 does not
+    bool is_written_by_predecessor = false;  // since inspect could not find those factors again
+
     // p must have 2 to 16,384 bits.
     Shape(unsigned two_power, Factors odd_part, unsigned word_size);
 
-    // Of an odd p, with p + 1 factored by trial division.
-    static Shape of(const Integer& p, unsigned word_size);
+    // Of an odd p, whose neighbours it factors.
+    static Shape of(const Integer& p, unsigned word_size, std::span<const Integer> hints = {},
+                    Factoring effort = Factoring::thorough);
 
     Integer p() const { return (m.value() << x) - 1; }
     Factors successor() const;  // p + 1
+
+    // If p has passed Baillie-PSW.
+    Proof proof(const std::atomic<bool>& stop = false) const;
+
+    // These show the factors of the proof, so that whoever reads them can prove p too.
     std::string expression() const;
     std::string short_expression() const;  // for people: it may use primorial(n)
 };

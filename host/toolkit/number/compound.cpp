@@ -94,7 +94,7 @@ std::vector<std::string> split_numbers(std::string_view text) {
     return numbers;
 }
 
-Progression parse_progression(std::string_view text) {
+IntegerRange parse_progression(std::string_view text) {
     const std::string plain = plain_expression(text);
     const bool is_python = plain.starts_with("range(");
     const std::string_view inner = unbracketed(std::string_view(plain).substr(is_python ? 5 : 0));
@@ -113,7 +113,7 @@ Progression parse_progression(std::string_view text) {
             throw InputError("{} could be a range or a list; write LO:HI", excerpt(text));
         refuse_dash_for_colon(plain.starts_with('[') ? inner : plain);
     }
-    Progression range{parse_integer(parts.front()), parse_integer(parts[parts.size() > 1 ? 1 : 0])};
+    IntegerRange range{parse_integer(parts.front()), parse_integer(parts[parts.size() > 1 ? 1 : 0])};
     if (parts.size() == 3) range.step = parse_integer(parts[2]);
     if (is_python) {
         if (parts.size() == 1) range.first = 0;

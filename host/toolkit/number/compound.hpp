@@ -18,12 +18,12 @@ std::optional<std::vector<std::string>> split_list(std::string_view text);
 std::vector<std::string> split_numbers(std::string_view text);
 
 // Both ends are included.
-struct Progression {
+struct IntegerRange {
     Integer first, last, step = 1;
 };
 
 // LO:HI[:STEP], Magma's [LO..HI by STEP], Python's range(LO, END[, STEP]), or one number.
-Progression parse_progression(std::string_view text);
+IntegerRange parse_progression(std::string_view text);
 
 // Not reduced, and of either sign.
 struct Gaussian {

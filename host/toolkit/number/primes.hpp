@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <vector>
 
@@ -26,5 +27,15 @@ bool is_probable_prime(const Integer& n);
 
 // That sieve alone. It passes every number below 2^64.
 bool has_small_factor(const Integer& n);
+
+// At 16,384 bits the following take seconds. They end soon after `stop` is raised, with false or with a value
+// that means nothing.
+bool is_probable_prime(const Integer& n, const std::atomic<bool>& stop);
+Integer power_mod(const Integer& base, const Integer& exponent, const Integer& n,
+                  const std::atomic<bool>& stop);
+
+// V_k mod n, of either sign, for k > 0 and the Lucas sequence with V_0 = 2, this V_1 and Q = 1. The sequences
+// compose: V_(jk) is V_k of V_j.
+Integer lucas(const Integer& first, const Integer& k, const Integer& n, const std::atomic<bool>& stop);
 
 }  // namespace isoforge

@@ -27,7 +27,7 @@ Outcome EmittedProgram::run(const std::string& input, Arguments launcher) const 
     return Process(std::move(launcher), input).wait();
 }
 
-void check_emitted(const emit::Request& request, const Arguments& compiler, const Arguments& launcher) {
+void check_emitted(const emit::HeaderRequest& request, const Arguments& compiler, const Arguments& launcher) {
     const unsigned word_bits = request.word_bits.value_or(32);
     CAPTURE(request.prime, word_bits, compiler);
     const EmittedProgram program(emit::write_header(request), EmittedProgram::driver, compiler);

@@ -26,6 +26,7 @@ private:
 };
 
 // Builds the driver for a request, and checks it against GMP.
-void check_emitted(const emit::Request& request, const Arguments& compiler, const Arguments& launcher = {});
+void check_emitted(const emit::HeaderRequest& request, const Arguments& compiler,
+                   const Arguments& launcher = {});
 
 }  // namespace isoforge::test

@@ -41,7 +41,7 @@ TEST_CASE("scan finds exactly the primes f*2^e - 1 near SQIsign's") {
     CHECK(found == std::set<std::pair<int, int>>{{23, 244}, {11, 246}, {5, 248}, {17, 252}, {27, 253}});
 }
 
-TEST_CASE("scan lists a prime once, with its least values, and applies its filters") {
+TEST_CASE("scan lists a prime once, with its plainest values, and applies its filters") {
     const std::vector<std::string> ranges{"--range", "f=1:31", "e=240:255"};
     const auto with = [&](std::vector<std::string> options) {
         options.insert(options.end(), ranges.begin(), ranges.end());
@@ -62,6 +62,40 @@ TEST_CASE("a form may use primorials, large primes and any offset") {
     CHECK(primes[0]["proved"] == false);
 }
 
+TEST_CASE("scan skips the values that are no integer, and says so") {
+    const std::string form = "2*((x-1)*(x-8)*(x-15))^2/14400-1";
+    const std::string range = "x=10834220761611:10834220761651";
+    std::set<std::uint64_t> found;
+    for (const json& prime : scan(form, {"--range", range}))
+        found.insert(prime["values"]["x"].get<std::uint64_t>());
+    CHECK(found == std::set<std::uint64_t>{10834220761616, 10834220761631});
+    CHECK_THAT(run_isoforge({"scan", "--form", form, "--range", range}).err,
+               mentions("of 41 candidates, where the form is not an integer"));
+    CHECK(scan("x^2/2+x/2+1", {"--range", "x=3"}).at(0)["p"] == "2^3-1");
+}
+
+TEST_CASE("a cost past 2^63 does not overflow") {
+    std::vector<std::string> command{"scan", "--form", "2*x^4-1", "--range", "x=9223372036854776393"};
+    CHECK_THAT(run_isoforge(command).out, mentions(" 4.43e+20 "));
+    command.emplace_back("--csv");
+    CHECK_THAT(run_isoforge(command).out, mentions(",4.427") && mentions("e+20,proved,9223372036854776393"));
+}
+
+TEST_CASE("scan shows the plainest values, and short rows") {
+    CHECK(scan("2^a*f-1", {"--range", "a=120:127", "--range", "f=1:128", "--bits", "127", "--top", "1"})
+              .at(0)["values"] == json{{"a", 127}, {"f", 1}});
+    CHECK_THAT(run_isoforge({"scan", "--form", "4*prod(primes(3,374))*l-1", "--range", "l=587"}).out,
+               mentions("   1  2*primorial(373)*587-1   511"));
+}
+
+TEST_CASE("a prime has one row, however far each of its values factors it") {
+    const auto primes =
+        scan("592*(k*4398046511380+1)^3*((1-k)*10141204802464553721127772356331+k*(k*2^61-1))^3-1",
+             {"--range", "k=0:1"});
+    REQUIRE(primes.size() == 1);
+    CHECK(primes[0]["proved"] == true);
+}
+
 TEST_CASE("scan names what is wrong with its ranges") {
     const auto check_refused = [](const std::string& range, const std::string& cause) {
         const test::Outcome outcome =
@@ -75,6 +109,7 @@ TEST_CASE("scan names what is wrong with its ranges") {
     check_refused("f=2:3", "two ranges");
     check_refused("e=9:1", "reversed");
     check_refused("e=1:9:0", "step");
+    check_refused("e=1–100", "a range or a difference");
     check_refused("e", "NAME=LO:HI");
     check_refused("e=1:10^20", "narrow");
     check_refused("e=20000:20001", "at most 16384");

@@ -1,5 +1,11 @@
 #include "host/toolkit/number/expression.hpp"
 
+#include <fmt/format.h>
+
+#include <cmath>
+#include <random>
+
+#include "host/toolkit/number/pasted.hpp"
 #include "tests/support/catch.hpp"
 
 using namespace isoforge;
@@ -79,6 +85,52 @@ TEST_CASE("a form has a value only where that is an integer") {
     CHECK_FALSE(at("x/2", 5));
     CHECK_FALSE(at("2^x", -1));
     CHECK_FALSE(at("1/x", 0));
+}
+
+namespace {
+
+struct Written {
+    Integer value;
+    std::string text;  // in brackets, unless it is a plain number
+};
+
+// A random expression, with each of its parts in one of the ways that we read.
+Written random_expression(std::mt19937& random, int depth) {
+    const auto one_of = [&](std::vector<const char*> layouts, const auto&... parts) {
+        return fmt::format(fmt::runtime(layouts[random() % layouts.size()]), parts...);
+    };
+    if (depth == 0) {
+        const unsigned n = random() % 2000;
+        return {n, one_of({"{}", "{:#x}", "{:#b}", "{}.0", "{}0e-1"}, n)};
+    }
+    const auto [a, left] = random_expression(random, depth - 1);
+    const auto [b, right] = random_expression(random, random() % depth);
+    const unsigned k = random() % 4;
+    switch (random() % 5) {
+        case 0: return {a + b, one_of({"({}+{})", R"(\left({} + {}\right))"}, left, right)};
+        case 1: return {a - b, one_of({"({}-{})", "[{} − {}]", "({} + -{})"}, left, right)};
+        case 2:
+            return {a * b, one_of({"({}*{})", "({}·{})", R"({{{} \times {}}})", "({}({}))", "prod([{}, {}])"},
+                                  left, right)};
+        case 3:
+            return {a, one_of({"({0}/{1}*{1})", "({0}*{1} // {1})", R"((\frac{{{0}}}{{{1}}}\,{1}))"}, left,
+                              k + 1)};
+        default: return {power(a, k), one_of({"({}^{})", "({}**{})", "({}^{{{}}})", "pow({}, {})"}, left, k)};
+    }
+}
+
+}  // namespace
+
+TEST_CASE("a random expression has its value in any mix of spellings") {
+    std::mt19937 random(23);
+    for (int round = 0; round < 2000; ++round) {
+        const auto [value, text] = random_expression(random, round % 5);
+        CAPTURE(text);
+        REQUIRE(parse_integer(text) == value);
+        REQUIRE(parse_integer(plain_expression("p = " + text + " # a, b")) == value);
+        const double real = std::ldexp(random(), static_cast<int>(random() % 200) - 100);
+        REQUIRE(parse_real(fmt::format("{}", real)) == real);
+    }
 }
 
 TEST_CASE("variables take their values in order of appearance") {

@@ -5,6 +5,7 @@
 #include "tools/cli/search/report.hpp"
 #include "tools/cli/search/space_options.hpp"
 #include "tools/cli/support/command.hpp"
+#include "tools/cli/support/exit_on_signal.hpp"
 #include "tools/cli/support/progress.hpp"
 
 namespace isoforge::cli {
@@ -22,6 +23,7 @@ public:
     }
 
     int run(Format format) override {
+        const ExitOnSignal signals;
         constexpr double quick_up_to = 1e13;
         const search::Estimator estimator(space_.space());
         const search::Space& space = estimator.space();

@@ -34,7 +34,7 @@ public:
     }
 
 private:
-    emit::Request request_;
+    emit::HeaderRequest request_;
     std::optional<Target> target_;
 };
 

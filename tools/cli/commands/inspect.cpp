@@ -8,11 +8,12 @@
 #include "tools/cli/search/report.hpp"
 #include "tools/cli/search/space_options.hpp"
 #include "tools/cli/support/command.hpp"
+#include "tools/cli/support/exit_on_signal.hpp"
 
 namespace isoforge::cli {
 namespace {
 
-struct Findings {
+struct InspectedPrime {
     Integer p;
     moduli::Shape shape;
     std::vector<FoundPmnsBasis> bases;
@@ -26,28 +27,28 @@ std::size_t general_products(const moduli::Shape& shape) {
     return words * words + words;
 }
 
-void print_json(const Findings& findings) {
-    Json object = to_json(findings.shape);
-    object["hex"] = to_hex(findings.p);
-    object["prime"] = findings.prime();
-    object["general_reduction_products"] = general_products(findings.shape);
+void print_json(const InspectedPrime& inspected) {
+    Json object = to_json(inspected.shape);
+    object["hex"] = to_hex(inspected.p);
+    object["prime"] = inspected.prime();
+    object["general_reduction_products"] = general_products(inspected.shape);
     object["pmns_bases"] = Json::array();
-    for (const FoundPmnsBasis& found : findings.bases) {
+    for (const FoundPmnsBasis& found : inspected.bases) {
         object["pmns_bases"].push_back(
             {{"ext", found.basis.degree}, {"shape", found.shape()}, {"g", found.g}, {"e", found.basis.e}});
     }
     print_line(object);
 }
 
-void print_text(const Findings& findings) {
-    const moduli::Shape& shape = findings.shape;
+void print_text(const InspectedPrime& inspected) {
+    const moduli::Shape& shape = inspected.shape;
     const auto row = [](std::string_view label, const std::string& text) {
         fmt::print("{:<14}{}\n", label, text);
     };
-    row("p", shape.expression());
-    row("", to_hex(findings.p));
+    row("p", shape.short_expression());
+    row("", to_hex(inspected.p));
     row("length", fmt::format("{} bits; m has {}", shape.bits, bit_length(shape.m.value())));
-    row("primality", describe(shape.primality));
+    row("primality", describe(shape));
 
     for (const unsigned word_bits : {8U, 16U, 32U, 64U}) {
         if (word_bits < 32 && word_bits != shape.word_bits) continue;
@@ -57,13 +58,14 @@ void print_text(const Findings& findings) {
                         at.products, general_products(at), at.spare_bits,
                         at.zero_words.empty() ? "none" : fmt::format("{}", fmt::join(at.zero_words, ", "))));
     }
-    row("odd isogeny", std::isfinite(shape.isogeny_cost)
-                           ? fmt::format("about {:.0f} field products, for degree m", shape.isogeny_cost)
-                           : fmt::format("not practical: {} bits of m have no factor below {}",
-                                         bit_length(shape.m.rest), trial_division_bound));
-    if (findings.bases.empty()) row("PMNS bases", "none");
-    for (const FoundPmnsBasis& found : findings.bases) {
-        row(&found == findings.bases.data() ? "PMNS bases" : "",
+    row("odd isogeny",
+        std::isfinite(shape.isogeny_cost)
+            ? fmt::format("about {} field products, for degree m", Cell::rounded(shape.isogeny_cost).text)
+            : fmt::format("not practical: {} bits of m have no factor below {}", bit_length(shape.m.rest),
+                          trial_division_bound));
+    if (inspected.bases.empty()) row("PMNS bases", "none");
+    for (const FoundPmnsBasis& found : inspected.bases) {
+        row(&found == inspected.bases.data() ? "PMNS bases" : "",
             fmt::format("{} {}, g = {}, e = {}", found.basis.degree == 1 ? "Fp" : "Fp2", found.shape(),
                         found.g, found.basis.e));
     }
@@ -79,16 +81,16 @@ public:
     }
 
     int run(Format format) override {
+        const ExitOnSignal signals;
         const auto [shape, certificate] = moduli::inspect(text_, word_bits_);
-        Findings findings{shape.p(), shape, {}};
+        InspectedPrime inspected{shape.p(), shape, {}};
         if (certificate_path_) {
             if (!certificate)
-                throw InputError("there is no certificate: {} is {}", excerpt(text_),
-                                 describe(shape.primality));
-            write_certificate(*certificate_path_, *certificate);
+                throw InputError("there is no certificate: {} is {}", excerpt(text_), describe(shape));
+            signals.hold_during([&, &proof = *certificate] { write_certificate(*certificate_path_, proof); });
         }
-        if (findings.prime()) findings.bases = find_pmns_bases(findings.p);
-        (format == Format::json ? print_json : print_text)(findings);
+        if (inspected.prime()) inspected.bases = find_pmns_bases(inspected.p);
+        (format == Format::json ? print_json : print_text)(inspected);
         return done;
     }
 

@@ -1,8 +1,10 @@
 #include "host/finder/moduli/scan.hpp"
 
-#include <sstream>
+#include <fmt/format.h>
 
 #include "host/library/field/reduction_plan.hpp"
+#include "host/toolkit/number/compound.hpp"
+#include "host/toolkit/number/pasted.hpp"
 #include "tools/cli/search/report.hpp"
 #include "tools/cli/search/space_options.hpp"
 #include "tools/cli/support/command.hpp"
@@ -13,16 +15,12 @@ namespace isoforge::cli {
 namespace {
 
 moduli::Variable parse_variable(const std::string& text) {
-    const std::size_t equals = text.find('=');
-    std::string name;
-    std::istringstream(text.substr(0, equals)) >> name;
-    std::vector<Integer> parts;
-    std::istringstream range(equals == std::string::npos ? "" : text.substr(equals + 1) + ':');
-    for (std::string part; std::getline(range, part, ':');) parts.push_back(parse_integer(part));
-    if (parts.empty() || parts.size() > 3)
+    const std::string plain = plain_text(text);
+    const std::size_t equals = plain.find('=');
+    if (equals == std::string::npos)
         throw InputError("{} is not NAME=LO:HI or NAME=LO:HI:STEP", excerpt(text));
-    return {name, parts[0], parts[std::min<std::size_t>(parts.size() - 1, 1)],
-            parts.size() == 3 ? parts[2] : 1};
+    const auto [first, last, step] = parse_progression(plain.substr(equals + 1));
+    return {std::string(trimmed({plain.data(), equals})), first, last, step};
 }
 
 class ScanCommand : public Command {
@@ -49,21 +47,33 @@ public:
 
         const StopOnSignal signals;
         constexpr double worth_saying = 2;
-        if (const double seconds = scan.predict_seconds(threads_); seconds > worth_saying) {
+        if (const double seconds = scan.predict_seconds(threads_, StopOnSignal::flag());
+            seconds > worth_saying) {
             fmt::print(stderr, "Scanning {} candidates will take about {}\n", count_text(total),
                        duration_text(seconds));
         }
         moduli::Ranking ranking(filters_, top_);
-        const std::uint64_t tried = scan_with_progress(scan, ranking);
-        print_moduli(ranking.proved(threads_), format, form.variables());
-        if (tried == scan.candidates()) return done;
-        fmt::print(stderr, "This result is partial: {:.3g}% of the candidates were tried.\n",
-                   100 * tried / total);
+        const auto [tried, not_integers] = scan_with_progress(scan, ranking);
+        if (not_integers > 0) {
+            fmt::print(stderr, "Skipped {} of {} candidates, where the form is not an integer.\n",
+                       not_integers, tried);
+        }
+        const std::vector<moduli::Shape> primes = ranking.proved(threads_, StopOnSignal::flag());
+        print_moduli(primes, format, form.variables());
+        if (format == Format::text && !primes.empty() && !form.variables().empty()) {
+            fmt::print("{}: values at which {} is p.\n", fmt::join(form.variables(), ", "),
+                       excerpt(plain_expression(form_)));
+        }
+        if (!StopOnSignal::flag()) return done;
+        fmt::print(
+            stderr,
+            "This result is partial: {:.3g}% of the candidates were tried, and proofs may be missing.\n",
+            100 * tried / total);
         return StopOnSignal::exit_status();
     }
 
 private:
-    std::uint64_t scan_with_progress(const moduli::Scan& scan, moduli::Ranking& ranking) const {
+    moduli::Scan::Counts scan_with_progress(const moduli::Scan& scan, moduli::Ranking& ranking) const {
         Progress progress;
         return scan.run(ranking, threads_, StopOnSignal::flag(), [&](std::uint64_t tried) {
             const double share = static_cast<double>(tried) / scan.candidates();

@@ -1,4 +1,3 @@
-// A certificate is one JSON object: {"certificate":1,"p":"0x…","primes":["2","3"],"lucas_parameter":"5"}.
 #pragma once
 
 #include <string>

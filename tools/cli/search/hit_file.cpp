@@ -7,11 +7,13 @@
 #include <set>
 
 #include "host/library/field/reduction_plan.hpp"
+#include "host/toolkit/number/expression.hpp"
 #include "host/toolkit/number/pasted.hpp"
 #include "tools/cli/search/report.hpp"
 #include "tools/cli/search/rows.hpp"
 #include "tools/cli/support/input_file.hpp"
 #include "tools/cli/support/job.hpp"
+#include "tools/cli/support/options.hpp"
 
 namespace isoforge::cli {
 namespace {

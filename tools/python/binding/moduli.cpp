@@ -8,8 +8,10 @@
 #include <isoforge/field.h>
 
 #include "host/finder/emit/emit.hpp"
+#include "host/finder/moduli/certificate_json.hpp"
 #include "host/finder/moduli/inspection.hpp"
 #include "host/finder/moduli/scan.hpp"
+#include "host/toolkit/number/compound.hpp"
 #include "host/toolkit/number/presets.hpp"
 #include "tools/python/binding/calls.hpp"
 #include "tools/python/binding/integers.hpp"
@@ -56,11 +58,15 @@ nb::list list_of(const std::vector<Shape>& shapes, std::span<const std::string> 
     return all;
 }
 
-nb::list rank(const std::vector<Integer>& odd_parts, const Interval& two_power, bool aligned,
-              unsigned word_bits, unsigned spare_bits, std::size_t top, unsigned threads) {
+// Each m comes with the expression that it was typed as, or with an empty one.
+nb::list rank(const std::vector<std::pair<Integer, std::string>>& odd_parts, const Interval& two_power,
+              bool aligned, unsigned word_bits, unsigned spare_bits, std::size_t top, unsigned threads) {
     const Filters filters{word_bits, range_of(two_power), aligned, spare_bits};
     return list_of(watched([=](StopFlag& stop) {
-        const auto factors_at = [&](std::size_t i) { return factor(odd_parts[i]); };
+        const auto factors_at = [&](std::size_t i) {
+            const auto& [m, typed] = odd_parts[i];
+            return factor(m, typed.empty() ? std::vector<Integer>() : prime_expression(typed).parts());
+        };
         return best_moduli({odd_parts.size(), factors_at}, filters, top, threads, stop);
     }));
 }
@@ -79,23 +85,41 @@ nb::list scan_form(const std::string& text,
                        threads](StopFlag& stop) {
         Ranking ranking(filters, top);
         scan.run(ranking, threads, stop, [](std::uint64_t /*tried*/) {});
-        return stop ? std::vector<Shape>() : ranking.proved(threads);
+        return stop ? std::vector<Shape>() : ranking.proved(threads, stop);
     };
     return list_of(watched(work), form.variables());
 }
 
-// The members of the Modulus, what its primality means, and the primes and the parameter of its certificate.
-nb::tuple inspect_number(const std::string& text, unsigned word_bits) {
-    const auto [shape, certificate] = watched([=](StopFlag& /*stop*/) { return inspect(text, word_bits); });
-    return nb::make_tuple(members_of(shape), describe(shape.primality),
-                          certificate
-                              ? nb::object(nb::make_tuple(certificate->primes, certificate->lucas_parameter))
-                              : nb::none());
+// The arguments of the package's Certificate: p, the primes, and a Lucas parameter or else a base.
+using CertificateMembers = std::tuple<Integer, std::vector<std::uint64_t>, std::optional<std::uint64_t>,
+                                      std::optional<std::uint64_t>>;
+
+CertificateMembers members_of(const Certificate& certificate) {
+    const auto& [p, primes, witness, neighbour] = certificate;
+    if (neighbour == Neighbour::successor) return {p, primes, witness, std::nullopt};
+    return {p, primes, std::nullopt, witness};
 }
 
-std::optional<std::string> flaw_of(const Integer& p, const std::vector<std::uint64_t>& primes,
-                                   std::uint64_t parameter) {
-    return watched([=](StopFlag& /*stop*/) { return find_flaw({p, primes, parameter}); });
+Certificate certificate_of(const CertificateMembers& members) {
+    const auto& [p, primes, lucas_parameter, base] = members;
+    return {p, primes, base ? *base : lucas_parameter.value(),
+            base ? Neighbour::predecessor : Neighbour::successor};
+}
+
+// The members of the Modulus, what its primality means, and those of its certificate.
+nb::tuple inspect_number(const std::string& text, unsigned word_bits) {
+    const auto [shape, certificate] = watched([=](StopFlag& /*stop*/) { return inspect(text, word_bits); });
+    return nb::make_tuple(members_of(shape), describe(shape),
+                          certificate ? nb::cast(members_of(*certificate)) : nb::none());
+}
+
+std::optional<std::string> flaw_of(const CertificateMembers& members) {
+    return watched([=](StopFlag& /*stop*/) { return find_flaw(certificate_of(members)); });
+}
+
+nb::tuple progression_of(std::string_view text) {
+    const auto [first, last, step] = parse_progression(text);
+    return nb::make_tuple(first, last, step);
 }
 
 std::string emit_header(const std::string& prime, int target, std::optional<unsigned> word_bits,
@@ -117,12 +141,19 @@ void bind_moduli(nb::module_& module) {
     module.attr("LIMITS")["number"] = Expression::max_bits;
     module.attr("LIMITS")["modulus"] = ISOFORGE_MAX_MODULUS_BITS;
     module.def("parse_integer", parse_integer)
+        .def("parse_real", parse_real)
+        .def("parse_progression", progression_of)
+        .def("is_preset", [](std::string_view text) { return find_preset(text) != nullptr; })
         .def("variables", [](const std::string& text) { return Expression(text).variables(); })
         .def("presets", preset_expressions)
         .def("rank", rank)
         .def("scan", scan_form)
         .def("inspect", inspect_number)
         .def("find_flaw", flaw_of)
+        .def("certificate_to_json",
+             [](const CertificateMembers& members) { return certificate_to_json(certificate_of(members)); })
+        .def("certificate_from_json",
+             [](std::string_view text) { return members_of(certificate_from_json(text)); })
         .def("emit", emit_header);
 }
 

@@ -19,9 +19,7 @@ PRESETS: Mapping[str, int] = MappingProxyType(
 def integer(value: Number, /) -> int:
     """The value of an expression such as "2^372*3^239-1", of a preset's name, or of any integer."""
     if isinstance(value, str):
-        if value.lower() in PRESETS:
-            return PRESETS[value.lower()]
-        if _core.variables(encodable(value)):
+        if not _core.is_preset(encodable(value)) and _core.variables(value):
             raise ValueError(f"{value[:60]!r} is neither a number nor a name in isoforge.PRESETS")
         return _core.parse_integer(value)
     n = operator.index(value)

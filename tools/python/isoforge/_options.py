@@ -7,19 +7,23 @@ from collections.abc import Sequence
 from typing import Literal, SupportsFloat, SupportsIndex, TypeAlias, TypeVar, get_args
 
 from . import _core
-from ._numbers import brief
+from ._numbers import brief, encodable, integer
 
 Backend: TypeAlias = Literal["auto", "cpu", "cuda"]
-# One value, a pair with both ends included, or a range.
-Interval: TypeAlias = SupportsIndex | tuple[SupportsIndex, SupportsIndex] | range
+# One value, a pair with both ends included, a range, or text such as "353:479".
+Interval: TypeAlias = SupportsIndex | tuple[SupportsIndex, SupportsIndex] | range | str
 Choice = TypeVar("Choice")
 
 MOST_32 = 2**32 - 1
 MOST_64 = 2**64 - 1
 
 
-def whole(name: str, value: SupportsIndex) -> int:
-    if not hasattr(value, "__index__"):
+def whole(name: str, value: SupportsIndex | str | float) -> int:
+    if isinstance(value, str):
+        return integer(value)
+    if isinstance(value, float) and value.is_integer() and abs(value) < 2**53:  # count=1e3
+        return int(value)
+    if not isinstance(value, SupportsIndex):
         raise TypeError(f"{name} must be an integer, not {type(value).__name__}")
     return operator.index(value)
 
@@ -31,7 +35,9 @@ def bounded(name: str, value: SupportsIndex, least: int, most: int) -> int:
     return n
 
 
-def real(name: str, value: SupportsFloat) -> float:
+def real(name: str, value: SupportsFloat | str) -> float:
+    if isinstance(value, str):
+        return _core.parse_real(encodable(value))
     if not hasattr(value, "__float__"):
         raise TypeError(f"{name} must be a real number, not {type(value).__name__}")
     return float(value)
@@ -81,6 +87,11 @@ def seed_or_random(seed: SupportsIndex | None) -> int:
 
 def progression(name: str, values: Interval) -> tuple[int, int, int]:
     """The least value, the greatest and the step."""
+    if isinstance(values, str):
+        first, last, step = _core.parse_progression(encodable(values))
+        if step < 1:
+            raise ValueError(f"the step of {name} is not positive")
+        return *progression(name, (first, last))[:2], step
     if isinstance(values, range):
         if not values:
             raise ValueError(f"the range of {name} is empty")

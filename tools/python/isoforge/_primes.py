@@ -24,7 +24,7 @@ class Modulus:
     bits: int
     two_power: int
     m: int
-    factors: Mapping[int, int]  # of m, as far as trial division goes
+    factors: Mapping[int, int]  # of m, as far as they were found
     word: int
     spare_bits: int  # in the top word of p
     zero_words: tuple[int, ...]  # of m, counted from the lowest
@@ -42,58 +42,73 @@ class Modulus:
         return f"<Modulus {self.expression}: {self.bits} bits, {self.primality}>"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Certificate:
-    """A proof that p is prime, by Morrison's N + 1 test on these prime factors of p + 1."""
+    """A proof that p is prime.
+
+    With a `lucas_parameter` it is Morrison's, and `primes` divide p + 1. With a `base` it is Pocklington's,
+    and they divide p - 1.
+    """
 
     p: int
     primes: tuple[int, ...]
-    lucas_parameter: int
+    lucas_parameter: int | None = None
+    base: int | None = None
 
     def verify(self) -> None:
         """Raises ValueError, with the reason, unless this proves p prime."""
-        p = integer(self.p)
-        if p.bit_length() > MODULUS_BITS:
-            raise ValueError(f"p has more than {MODULUS_BITS} bits")
-        primes = [bounded("a prime", prime, 0, MOST_64) for prime in self.primes]
-        flaw = _core.find_flaw(p, primes, bounded("lucas_parameter", self.lucas_parameter, 0, MOST_64))
+        flaw = _core.find_flaw(self._checked())
         if flaw is not None:
             raise ValueError(f"not proved, as {flaw}")
 
     def to_json(self) -> str:
         """The stored format, which `isoforge verify` reads too."""
-        members = {
-            "certificate": 1,
-            "p": hex(self.p),
-            "primes": list(map(str, self.primes)),
-            "lucas_parameter": str(self.lucas_parameter),
-        }
-        return json.dumps(members, separators=(",", ":"))
+        return _core.certificate_to_json(self._checked())
 
     @staticmethod
     def from_json(text: str) -> Certificate:
         """Reads a certificate, and does not verify it."""
-        match json.loads(str.encode(text), parse_int=str):
-            case {"certificate": "1", "p": str(p), "primes": list(primes), "lucas_parameter": str(parameter)}:
-                return Certificate(integer(p), tuple(integer(str(q)) for q in primes), integer(parameter))
-            case {"certificate": str(version)} if version != "1":
-                raise ValueError(f"this is format {version:.20} of a certificate; it needs a newer isoforge")
-        raise ValueError("a certificate has the members certificate, p, primes and lucas_parameter")
+        try:
+            quoted = json.dumps(json.loads(str.encode(text), parse_int=str))  # for integers of any length
+        except RecursionError:
+            raise ValueError("this nests too deeply to be a certificate") from None
+        p, primes, lucas_parameter, base = _core.certificate_from_json(quoted)
+        return Certificate(p, tuple(primes), lucas_parameter, base)
+
+    def __repr__(self) -> str:
+        # Python refuses to write over 4,300 decimal digits.
+        p = hex(self.p) if isinstance(self.p, int) and self.p.bit_length() > 64 else repr(self.p)
+        witness = f"lucas_parameter={self.lucas_parameter!r}" if self.base is None else f"base={self.base!r}"
+        return f"Certificate(p={p}, primes={self.primes!r}, {witness})"
+
+    def _checked(self) -> tuple[int, list[int], int | None, int | None]:
+        p = integer(self.p)
+        if p.bit_length() > MODULUS_BITS:
+            raise ValueError(f"p has more than {MODULUS_BITS} bits")
+        primes = [bounded("a prime", prime, 0, MOST_64) for prime in self.primes]
+        if self.base is None and self.lucas_parameter is not None:
+            return p, primes, bounded("lucas_parameter", self.lucas_parameter, 0, MOST_64), None
+        if self.base is not None and self.lucas_parameter is None:
+            return p, primes, None, bounded("base", self.base, 0, MOST_64)
+        raise ValueError("a certificate has either a lucas_parameter or a base")
 
 
 def inspect(p: Number, *, word: SupportsIndex = 32) -> Modulus:
     """The shape, costs and primality of an odd number."""
-    members, _, _ = _core.inspect(as_written(p), word_size(word))
+    members, _, _ = _core.inspect(_with_factors(p), word_size(word))
     return Modulus(**members)
 
 
 def prove(p: Number) -> Certificate:
-    """Raises ValueError if p is composite, or if trial division factors too little of p + 1."""
-    members, primality, proof = _core.inspect(as_written(p), 32)
+    """Raises ValueError if p is composite, or if too little of p + 1 and of p - 1 can be factored.
+
+    It uses the factors that an expression or a Modulus shows.
+    """
+    _, primality, proof = _core.inspect(_with_factors(p), 32)
     if proof is None:
         raise ValueError(f"there is no certificate: the number is {primality}")
-    primes, parameter = proof
-    return Certificate(members["p"], tuple(primes), parameter)
+    value, primes, lucas_parameter, base = proof
+    return Certificate(value, tuple(primes), lucas_parameter, base)
 
 
 def moduli(
@@ -112,8 +127,8 @@ def moduli(
     """
     if isinstance(hits, str | bytes):
         raise TypeError("hits must be a list of numbers; put a single one in brackets")
-    odd_parts = [positive("m", m) for m in hits]
-    for m in odd_parts:
+    odd_parts = [(positive("m", m), m if isinstance(m, str) else "") for m in hits]
+    for m, _ in odd_parts:
         if m % 2 == 0 or m.bit_length() >= MODULUS_BITS:
             raise ValueError(f"m must be odd and shorter than {MODULUS_BITS} bits, not {brief(m)}")
     powers = None if two_power is None else interval("two_power", two_power, MODULUS_BITS)
@@ -150,6 +165,10 @@ def emit(p: Number, target: Target, *, word: SupportsIndex | None = None, prefix
         None if word is None else word_size(word),
         encodable(prefix),
     )
+
+
+def _with_factors(p: Number) -> str:
+    return p.expression if isinstance(p, Modulus) and integer(p.expression) == p.p else as_written(p)
 
 
 def _ranking(

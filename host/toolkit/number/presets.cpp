@@ -94,7 +94,7 @@ Expression prime_expression(std::string_view text) {
     Expression expression(text);
     if (!expression.variables().empty()) {
         throw InputError(
-            "{} is neither a number (hex needs 0x) nor a preset; `isoforge info` lists the presets",
+            "{} is neither a number nor a preset; hex needs 0x, and `isoforge info` lists the presets",
             excerpt(text));
     }
     return expression;

@@ -118,6 +118,11 @@ bool sample_point_vartime(const Field& f, Limb* r, const Limb* curve, bool on_tw
 
 bool torsion_basis_vartime(const Field& f, Limb* basis, std::span<const PrimePower> order, Scalar cofactor,
                            const Limb* curve, bool on_twist, std::uint64_t& seed) {
+    // The Weil pairing of a basis is a root of unity of its order, which the field must have.
+    for (const PrimePower& factor : order) {
+        const Limb rest = remainder_vartime(f.modulus(), factor.prime);
+        if ((f.degree() == 1 ? rest : rest * rest % factor.prime) != 1) return false;
+    }
     const std::size_t size = point_limbs(f);
     const auto fits_as_p = [&](std::uint32_t prime, const Limb* p) {
         return is_infinity(f, p) == 0 && (prime != 2 || f.is_zero(p) == 0);

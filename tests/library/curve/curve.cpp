@@ -154,6 +154,12 @@ TEST_CASE("a torsion basis generates the whole torsion") {
     CHECK(zeros == 1);
     CHECK_THROWS_WITH(e.curves.torsion_basis_vartime(order, Bytes{0}, e.curve, on_twist, e.seed),
                       mentions("cofactor"));
+
+    // No curve over this field has a basis of order 7, so no point is sampled.
+    const std::uint64_t seed = e.seed;
+    const PrimePower seven[] = {{7, 1}};
+    CHECK_THROWS(e.curves.torsion_basis_vartime(seven, cofactor, e.curve, on_twist, e.seed));
+    CHECK(e.seed == seed);
 }
 
 TEST_CASE("curves with one j-invariant are isomorphic over Fp2, and no others") {

@@ -38,7 +38,7 @@ bool standard_input_holds_text() {
 
 void tell_about(const Job& job, std::string_view text) {
     const std::string place = job.line() == 0 ? "" : fmt::format("line {}: ", job.line());
-    std::fputs(fmt::format("isoforge: {}{}\n", place, text).c_str(), stderr);
+    fmt::print(stderr, "isoforge: {}{}\n", place, text);
 }
 
 }  // namespace

@@ -3,7 +3,6 @@
 #include <unistd.h>
 
 #include <cerrno>
-#include <csignal>
 #include <cstdio>
 #include <cstring>
 #include <filesystem>
@@ -82,7 +81,6 @@ void check_writable(const std::string& path) {
 }
 
 void write_output(const std::string& path, std::string_view text) {
-    std::signal(SIGXFSZ, SIG_IGN);  // so that a limit on the size of files is an error like a full disk
     if (const int error = write_to(follow_links(path), text); error != 0)
         throw std::system_error(error, std::generic_category(), "cannot write " + excerpt(path));
 }

@@ -11,7 +11,7 @@ namespace isoforge::cli {
 inline strategy::Plan load_schedule(const std::string& path) {
     std::string warning;
     strategy::Plan plan = strategy::load_plan(path, warning);
-    if (!warning.empty()) std::fputs(fmt::format("isoforge: {}: {}\n", path, warning).c_str(), stderr);
+    if (!warning.empty()) fmt::print(stderr, "isoforge: {}: {}\n", path, warning);
     return plan;
 }
 

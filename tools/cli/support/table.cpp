@@ -68,8 +68,8 @@ void Table::print(Format format) const {
         case Format::json: fmt::print("{}", json_lines()); break;
         case Format::csv: print_csv(); break;
     }
-    std::fflush(stdout);
     if (!record_path.empty()) write_output(record_path, recorded_lines += json_lines());
+    flush_results();
 }
 
 void Table::record_in(const std::string& path) {

@@ -122,7 +122,7 @@ constexpr auto carve(const std::array<Word*, count>& t) {
 }  // namespace isoforge::core
 
 // For const auto [t0, t1] = t.
-template <class Word, std::size_t count>
-struct std::tuple_size<isoforge::core::Room<Word, count>> : std::integral_constant<std::size_t, count> {};
-template <std::size_t index, class Word, std::size_t count>
-struct std::tuple_element<index, isoforge::core::Room<Word, count>> : std::type_identity<Word*> {};
+template <class Word, std::size_t n>
+struct std::tuple_size<isoforge::core::Room<Word, n>> : std::integral_constant<std::size_t, n> {};
+template <std::size_t i, class Word, std::size_t n>
+struct std::tuple_element<i, isoforge::core::Room<Word, n>> : std::type_identity<Word*> {};

@@ -5,14 +5,14 @@
 namespace isoforge::core {
 namespace {
 
-using namespace std::chrono_literals;
 using WalkClock = AdaptiveThreads::Clock;
 
 // Under a microsecond on Zen 3. On free cores 512 were no faster, and on a shared one all spinning is
 // lost time.
 constexpr int spins_before_yielding = 32;
 // Longer than waking a thread on a free core, and shorter than a time slice on a busy one.
-constexpr auto stall = 1ms;
+constexpr std::chrono::milliseconds stall{1};
+constexpr std::chrono::microseconds shortest_sleep{1};
 
 void relax() {
 #if defined(__x86_64__)
@@ -47,7 +47,7 @@ public:
 private:
     void give_way() {
         const WalkClock::time_point start = WalkClock::now();
-        slow_yields_left_ > 0 ? std::this_thread::yield() : std::this_thread::sleep_for(1us);
+        slow_yields_left_ > 0 ? std::this_thread::yield() : std::this_thread::sleep_for(shortest_sleep);
         const WalkClock::duration time = WalkClock::now() - start;
         waited_ += time;
         if (time > stall) --slow_yields_left_;

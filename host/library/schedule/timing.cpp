@@ -4,6 +4,7 @@
 #include <thread>
 
 #include "host/library/schedule/executor.hpp"
+#include "host/library/strategy/effort.hpp"
 
 namespace isoforge::core {
 namespace {
@@ -72,13 +73,15 @@ double time_of(FunctionRef<void()> work) {
     constexpr double shortest_run = 2e-6;  // the clock itself takes 30 ns
     constexpr double budget = 200e-6;
     const Clock::time_point start = Clock::now();
+    const double cpu_start = strategy::cpu_seconds();
     double least = strategy::max_cost;
     for (int run = 0, repeats = 1; run < most_runs; ++run) {
         const Clock::time_point begun = Clock::now();
         for (int i = 0; i < repeats; ++i) work();
         const Clock::time_point ended = Clock::now();
         least = std::min(least, seconds_between(begun, ended) / repeats);
-        if (seconds_between(start, ended) >= budget) break;
+        // A run that was long only because it lost its core must not be the only one.
+        if (seconds_between(start, ended) >= budget && strategy::cpu_seconds() - cpu_start >= budget) break;
         if (seconds_between(begun, ended) < shortest_run) repeats *= 4;
     }
     return std::max(least, 1e-9);

@@ -160,14 +160,19 @@ void hand_out(campaign::Transport& transport, std::size_t hits, const fs::path& 
     GpuPieces work(estimator, hits);
     const driver::Alarm alarm(never, hits > 0 ? driver::no_time_limit : 2);
     const double start = processor_seconds(CLOCK_PROCESS_CPUTIME_ID);
-    const double seconds =
-        seconds_of([&] { drive_recorded(spec, work, {}, directory, alarm.flag(), &coordinator); });
+    double driving = 0;
+    const double seconds = seconds_of([&] {
+        driving =
+            thread_seconds_of([&] { drive_recorded(spec, work, {}, directory, alarm.flag(), &coordinator); });
+    });
+    const double recording = processor_seconds(CLOCK_PROCESS_CPUTIME_ID) - start - driving;
     rusage usage{};
     getrusage(RUSAGE_SELF, &usage);
     cli::print_line({{"pieces", coordinator.other_ranks().at(0).pieces},
                      {"hits", work.hit_count()},
                      {"seconds", seconds},
-                     {"processor_seconds", processor_seconds(CLOCK_PROCESS_CPUTIME_ID) - start},
+                     {"driving_seconds", driving},
+                     {"recording_seconds", recording},
                      {"megabytes", usage.ru_maxrss / 1024}});
 }
 
@@ -276,8 +281,9 @@ private:
         const cli::Json busy = record(shell, hits_);
         const double hits = busy["hits"];
         figures_.add({"hits a second that it records", hits / busy["seconds"].get<double>()});
-        figures_.add({"hits that it records in a second of its processor time",
-                      hits / busy["processor_seconds"].get<double>()});
+        figures_.add({"hits that it records in a processor second of its busier thread",
+                      hits / std::max(busy["driving_seconds"].get<double>(),
+                                      busy["recording_seconds"].get<double>())});
     }
 
     void measure_memory(const ScratchShell& shell) {

@@ -1,7 +1,5 @@
 #include "host/finder/hunt/finding.hpp"
 
-#include "host/toolkit/number/factors.hpp"
-
 namespace isoforge::hunt {
 
 Finding Finding::at(std::string_view position) {
@@ -28,10 +26,23 @@ std::uint64_t round_at(std::string_view position) { return driver::ByteReader(po
 
 std::uint64_t fingerprint_of(const Integer& n) { return mpz_fdiv_ui(n.get_mpz_t(), UINT64_MAX - 58); }
 
+// One thread does this for every hit of a hunt, so it takes out as many factors at a time as fit in a word.
 search::Exponents exponents_of(Integer m, const search::Space& space) {
-    search::Exponents exponents;
-    exponents.reserve(space.primes.size());
-    for (const std::uint32_t prime : space.primes) exponents.push_back(remove_factor(m, prime));
+    search::Exponents exponents(space.primes.size());
+    for (std::size_t j = 0; j < exponents.size() && m > 1; ++j) {
+        const std::uint64_t prime = space.primes[j];
+        const std::uint64_t last_to_grow = UINT64_MAX / prime;
+        std::uint64_t word_power = prime;
+        while (word_power <= last_to_grow) word_power *= prime;
+        for (std::uint64_t divisor = word_power; divisor == word_power;) {
+            std::uint64_t residue = mpz_fdiv_ui(m.get_mpz_t(), word_power);
+            for (divisor = 1; divisor < word_power && residue % prime == 0; residue /= prime) {
+                divisor *= prime;
+                ++exponents[j];
+            }
+            if (divisor > 1) mpz_divexact_ui(m.get_mpz_t(), m.get_mpz_t(), divisor);
+        }
+    }
     return exponents;
 }
 

@@ -6,11 +6,16 @@
 namespace isoforge::search {
 namespace {
 
-// The largest e with prime^e <= n, for n >= 1.
+// The largest e with prime^e <= n, for n >= 1. Logarithms decide all but the close calls.
 unsigned floor_log(const Integer& n, std::uint32_t prime) {
-    auto exponent = static_cast<unsigned>(bit_length(n) / std::log2(prime)) + 1;  // never too low
-    for (Integer trial = power(prime, exponent); trial > n; trial /= prime) --exponent;
-    return exponent;
+    constexpr double too_close = 1e-6;  // their error is below 1e-11
+    long bits = 0;
+    const double fraction = mpz_get_d_2exp(&bits, n.get_mpz_t());
+    const double logarithm = (bits + std::log2(fraction)) / std::log2(prime);
+    const auto nearest = static_cast<unsigned>(std::lround(logarithm));
+    const bool is_reached =
+        std::abs(logarithm - nearest) < too_close ? power(prime, nearest) <= n : nearest < logarithm;
+    return is_reached ? nearest : nearest - 1;
 }
 
 Region clipped(const Space& space, Region region) {

@@ -52,15 +52,15 @@ TEST_CASE("messages that cannot be written cost no result") {
 
 #ifndef __SANITIZE_ADDRESS__  // which cannot start under such a limit
 TEST_CASE("too little memory gives a message and status 1") {
-    const auto limited = [](const std::string& line) {
-        return Process(in_shell(R"(ulimit -s 8192 && ulimit -v 200000 && exec "$@")", program(line))).wait();
+    const auto limited = [](const std::string& limits, const std::string& line) {
+        return Process(in_shell(limits + R"( && exec "$@")", program(line))).wait();
     };
-    const Outcome threads = limited(endless_search + " --threads 100");
+    const Outcome threads = limited("ulimit -s 8192 && ulimit -v 400000", endless_search + " --threads 100");
     CHECK(threads.status == 1);
     CHECK_THAT(threads.err, mentions("cannot start 100 threads"));
 
-    // Its tables take 160 MB.
-    const Outcome memory = limited("count --smooth 23 --bits 353:640 --threads 1 --backend cpu");
+    // A hunt remembers its hits in 32 MB.
+    const Outcome memory = limited("ulimit -s 1024 && ulimit -d 24000", endless_hunt + " --threads 1");
     CHECK(memory.status == 1);
     CHECK_THAT(memory.err, mentions("out of memory"));
 }

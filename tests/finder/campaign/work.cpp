@@ -133,7 +133,7 @@ TEST_CASE("a read-only database is called so, and is not rebuilt as a damaged on
     const fs::path file = scratch / "run/run.sqlite";
     fresh_writer(scratch / "run");
     for (const char* const name : {"", "run", "run/lock"}) fs::permissions(scratch / name, fs::perms::all);
-    fs::permissions(file, fs::perms::owner_read | fs::perms::others_read);
+    fs::permissions(file, fs::perms::owner_read | fs::perms::group_read | fs::perms::others_read);
     const std::string before = test::read_file(file);
 
     // Root may write anything.

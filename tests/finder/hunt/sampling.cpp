@@ -7,6 +7,7 @@
 #include "host/finder/hunt/unit_word.hpp"
 #include "host/finder/search/cpu/searcher.hpp"
 #include "host/finder/search/run.hpp"
+#include "host/toolkit/number/factors.hpp"
 #include "host/toolkit/number/primes.hpp"
 #include "tests/support/catch.hpp"
 
@@ -97,6 +98,14 @@ TEST_CASE("a hunt for primes gives just those of its hits that make one, however
     REQUIRE(expected.size() > 20);
     const Goal primes{any.space, 1, false, two_power};
     CHECK(hits_of(primes, sampling(primes, 6, 3), expected.size()) == expected);
+}
+
+TEST_CASE("a hit's exponents are found again") {
+    const search::Space space = make_space({3, 5, 127, 4294967291}, 1, 4096, 8);
+    for (std::uint16_t e = 0; e < 90; ++e) {
+        const search::Exponents exponents{e, static_cast<std::uint16_t>(89 - e), 0, e};
+        CHECK(exponents_of(space.value(exponents), space) == exponents);
+    }
 }
 
 TEST_CASE("a test of primality gives up when it is stopped") {

@@ -31,6 +31,18 @@ TEST_CASE("the tree of regions is the one that stored runs rely on") {
     CHECK(unit == Region{{{2, 302}, {0, 204}, {0, 10}, {0, 0}}});
 }
 
+TEST_CASE("a region ends at the last power that fits, also where that is a close call") {
+    // 2^32 - 5 to any small power is just below a power of 2, and 2^31 + 11 just above one.
+    for (const std::uint32_t prime : {3U, 127U, 2147483659U, 4294967291U}) {
+        for (unsigned bits = 1; bits <= 200; ++bits) {
+            const unsigned last = whole_region(make_space({prime}, 1, bits, 8)).ranges[0].last;
+            CAPTURE(prime, bits);
+            CHECK(bit_length(power(prime, last)) <= bits);
+            CHECK(bit_length(power(prime, last + 1)) > bits);
+        }
+    }
+}
+
 TEST_CASE("each hit lies in one piece, however large the pieces are") {
     for (const auto& known : test::known_spaces(1e11)) {
         for (const double share : {0.5, 0.01}) {

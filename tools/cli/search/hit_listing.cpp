@@ -112,8 +112,8 @@ void HitListing::print_ranking(moduli::Ranking& ranking, const search::HitSpool&
     if (!best.empty() || ranked == hits.size()) print_moduli(best, format);
     if (ranked == hits.size()) return;
     fmt::print(
-        "This result is partial: there was no time to rank {} of the hits. `isoforge moduli` ranks them "
-        "all.\n",
+        "The best moduli may be missing from this partial ranking: there was no time for {} of the hits. "
+        "`isoforge moduli` ranks them all.\n",
         hits.size() - ranked);
 }
 

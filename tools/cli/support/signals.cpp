@@ -7,7 +7,7 @@
 namespace isoforge::cli {
 namespace {
 
-std::atomic<bool> stop = false;
+std::atomic<bool> stop_requested = false;
 std::atomic<int> received = 0;
 std::atomic<std::int64_t> received_at = 0;  // in milliseconds
 int holders = 0;
@@ -24,7 +24,7 @@ void on_signal(int signal) {
     const std::int64_t now = time.tv_sec * 1000 + time.tv_nsec / 1'000'000;
     if (std::int64_t first = 0; received_at.compare_exchange_strong(first, now)) {
         received = signal;
-        stop = true;
+        stop_requested = true;
     } else if (now - first > repeat_window) {
         std::signal(signal, SIG_DFL);
         std::raise(signal);
@@ -40,10 +40,10 @@ StopOnSignal::StopOnSignal() {
 
 // After a signal the handler stays, since its repeat may still be on its way.
 StopOnSignal::~StopOnSignal() {
-    if (--holders == 0 && !stop) handle_both(SIG_DFL);
+    if (--holders == 0 && !stop_requested) handle_both(SIG_DFL);
 }
 
-std::atomic<bool>& StopOnSignal::flag() { return stop; }
+std::atomic<bool>& StopOnSignal::flag() { return stop_requested; }
 int StopOnSignal::exit_status() { return received == 0 ? 0 : 128 + received; }
 
 }  // namespace isoforge::cli

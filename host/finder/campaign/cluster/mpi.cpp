@@ -60,18 +60,13 @@ public:
             MPI_Test(&sending_.front().request, &sent, MPI_STATUS_IGNORE);
             if (sent != 0) sending_.pop_front();
         }
-        // Open MPI looks for a match before it reads the network, so the first probe misses what is new.
-        MPI_Status status;
-        int found = 0;
-        for (int probe = 0; probe < 2 && found == 0; ++probe)
-            MPI_Iprobe(MPI_ANY_SOURCE, tag, MPI_COMM_WORLD, &found, &status);
-        if (found == 0) return std::nullopt;
-
-        int size = 0;
-        MPI_Get_count(&status, MPI_BYTE, &size);
-        Message message{static_cast<unsigned>(status.MPI_SOURCE), std::string(size, 0)};
-        MPI_Recv(message.bytes.data(), size, MPI_BYTE, status.MPI_SOURCE, tag, MPI_COMM_WORLD,
-                 MPI_STATUS_IGNORE);
+        while (receiving_.size() < most_receiving && start_receiving()) {
+        }
+        int has_come = 0;
+        if (!receiving_.empty()) MPI_Test(&receiving_.front().request, &has_come, MPI_STATUS_IGNORE);
+        if (has_come == 0) return std::nullopt;
+        Message message = std::move(receiving_.front().message);
+        receiving_.pop_front();
         return message;
     }
 
@@ -82,15 +77,41 @@ public:
 
 private:
     static constexpr int tag = 0;
+    static constexpr std::size_t most_receiving = 32;  // 11 MB of a GPU's pieces
 
     struct Sending {
         std::string bytes;
         MPI_Request request;
     };
 
+    struct Receiving {
+        Message message;
+        MPI_Request request;
+    };
+
+    // A long message comes only as its sender polls, and a blocking receive would spin meanwhile.
+    bool start_receiving() {
+        // Open MPI looks for a match before it reads the network, so the first probe misses what is new.
+        MPI_Status status;
+        int found = 0;
+        for (int probe = 0; probe < 2 && found == 0; ++probe)
+            MPI_Iprobe(MPI_ANY_SOURCE, tag, MPI_COMM_WORLD, &found, &status);
+        if (found == 0) return false;
+
+        int size = 0;
+        MPI_Get_count(&status, MPI_BYTE, &size);
+        Receiving& receiving = receiving_.emplace_back(
+            Receiving{{static_cast<unsigned>(status.MPI_SOURCE), std::string(size, 0)}, MPI_REQUEST_NULL});
+        MPI_Irecv(receiving.message.bytes.data(), size, MPI_BYTE, status.MPI_SOURCE, tag, MPI_COMM_WORLD,
+                  &receiving.request);
+        return true;
+    }
+
     int rank_ = 0;
     int size_ = 1;
-    std::deque<Sending> sending_;  // never moves what it holds
+    // A deque never moves what it holds.
+    std::deque<Sending> sending_;
+    std::deque<Receiving> receiving_;
 };
 
 }  // namespace

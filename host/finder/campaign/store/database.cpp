@@ -29,9 +29,14 @@ void Database::set_patience(std::chrono::milliseconds patience) {
 void Database::run(const std::string& sql, std::int64_t number, std::string_view blob,
                    const RowReader& read) {
     errno = 0;
-    sqlite3_stmt* statement = nullptr;
-    check(sqlite3_prepare_v2(connection_.get(), sql.c_str(), -1, &statement, nullptr));
-    const std::unique_ptr<sqlite3_stmt, int (*)(sqlite3_stmt*)> owner(statement, sqlite3_finalize);
+    if (sql != last_sql_) {
+        sqlite3_stmt* prepared = nullptr;
+        check(sqlite3_prepare_v2(connection_.get(), sql.c_str(), -1, &prepared, nullptr));
+        last_statement_.reset(prepared, sqlite3_finalize);
+        last_sql_ = sql;
+    }
+    sqlite3_stmt* const statement = last_statement_.get();
+    const std::unique_ptr<sqlite3_stmt, int (*)(sqlite3_stmt*)> unlocker(statement, sqlite3_reset);
     const int parameters = sqlite3_bind_parameter_count(statement);
     if (parameters >= 1) check(sqlite3_bind_int64(statement, 1, number));
     if (parameters >= 2) check(sqlite3_bind_blob64(statement, 2, blob.data(), blob.size(), SQLITE_STATIC));

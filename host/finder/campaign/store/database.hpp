@@ -9,6 +9,7 @@
 #include <string>
 
 struct sqlite3;
+struct sqlite3_stmt;
 
 namespace isoforge::campaign {
 
@@ -45,6 +46,9 @@ private:
 
     std::filesystem::path file_;
     std::shared_ptr<sqlite3> connection_;
+    // Preparing a statement costs more than storing a row.
+    std::string last_sql_;
+    std::shared_ptr<sqlite3_stmt> last_statement_;
 };
 
 }  // namespace isoforge::campaign

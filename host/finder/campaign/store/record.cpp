@@ -19,6 +19,7 @@ std::uint32_t checksum(std::uint32_t salt, std::string_view bytes) {
 
 std::string sealed(Kind kind, std::uint32_t salt, const ByteWriter& contents) {
     ByteWriter out{std::string(Records::mark)};
+    out.bytes.reserve(head_bytes + contents.bytes.size() + checksum_bytes);
     out.fixed(kind, 1).fixed(contents.bytes.size(), 2).bytes += contents.bytes;
     out.fixed(checksum(salt, out.bytes), checksum_bytes);
     return std::move(out.bytes);
@@ -62,8 +63,9 @@ std::string Records::of(const SpanHits& found) const {
     return sealed(span_kind, salt_, out);
 }
 
-// A position has at most 532 bytes, so a part always has room for a hit.
+// A part ends with the next one's first hit, and always has room for one of its own.
 std::vector<SpanHits> Records::parts_of(const SpanHits& whole) {
+    constexpr std::size_t longest_position = 534;  // with its length
     const auto size_of = [](std::string_view position) {
         return position.size() + (position.size() < 128 ? 1 : 2);
     };
@@ -72,8 +74,11 @@ std::vector<SpanHits> Records::parts_of(const SpanHits& whole) {
     std::size_t used = size_of(whole.span.first);
     for (auto next = first; next != whole.hits.end();) {
         const auto hit = next;
-        const std::size_t size = size_of(*hit);
-        if (used + size + size_of(++next == whole.hits.end() ? whole.span.end : *next) > most_contents) {
+        const std::size_t size = hit.rest.size() - (++next).rest.size();
+        const bool is_full =
+            used + size + longest_position > most_contents &&
+            used + size + size_of(next == whole.hits.end() ? whole.span.end : *next) > most_contents;
+        if (is_full) {
             parts.push_back(whole.part(std::exchange(first, hit), hit));
             used = size;
         }

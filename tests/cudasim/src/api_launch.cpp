@@ -1,4 +1,5 @@
 // Runtime API: registering device code, kernel attributes, occupancy and launches.
+#include <cuda_occupancy.h>
 #include <fatbinary_section.h>
 
 #include <set>
@@ -64,11 +65,23 @@ u64 maxDynamicShared(Kernel& k) {
         0, s64(attribute(cudaDevAttrMaxSharedMemoryPerBlock)) - k.program(currentDevice).staticShared);
 }
 
+// By NVIDIA's own calculator.
 u32 blocksPerSm(Kernel& k, u32 threads, u64 dynamicShared) {
     if (threads > maxThreads(k) || dynamicShared > maxDynamicShared(k)) return 0;
-    u64 shared = roundUp(k.program(currentDevice).staticShared + dynamicShared + 1024, 128);
-    return std::min({32u, std::min(64u, warpsByRegisters(k)) / ((threads + 31) / 32),
-                     u32(attribute(cudaDevAttrMaxSharedMemoryPerMultiprocessor) / shared)});
+    cudaDeviceProp properties;
+    cudaGetDeviceProperties(&properties, currentDevice);
+    const cudaOccDeviceProp device(properties);
+    const cudaOccFuncAttributes function(
+        cudaFuncAttributes{.sharedSizeBytes = k.program(currentDevice).staticShared,
+                           .maxThreadsPerBlock = int(maxThreads(k)),
+                           .numRegs = k.module->registers(k.name),
+                           .maxDynamicSharedSizeBytes = int(maxDynamicShared(k))});
+    const cudaOccDeviceState state;
+    cudaOccResult result;
+    if (cudaOccMaxActiveBlocksPerMultiprocessor(&result, &device, &function, &state, int(threads),
+                                                dynamicShared))
+        fatal("the occupancy calculator failed");
+    return result.activeBlocksPerMultiprocessor;
 }
 
 void checkLaunch(Kernel& k, const Configuration& c, bool cooperative) {
@@ -137,11 +150,9 @@ void setAttribute(Kernel& k, cudaFuncAttribute which, int value, int device) {
 }
 
 Module* loadImage(const char* image) {
-    if (Text(image, 4) ==
-        "\x7f"
-        "ELF")
-        fatal("a cubin has no PTX to run: load PTX (nvrtcGetPTX) or a fat binary");
-    Module* module = isFatbin(image) ? new Module(image, {image}) : new Module(image);
+    Module* module = isFatbin(image)  ? new Module(image, {image})
+                     : isCubin(image) ? Module::ofCubin(image)
+                                      : Module::ofPtx(image, model(currentDevice).arch);
     module->units();  // the caller may free the image
     return *modules.insert(module).first;
 }
@@ -252,7 +263,7 @@ cudaError_t cudaLaunchKernel(const void* f, dim3 grid, dim3 block, void** args, 
                             .maxThreadsPerBlock = int(maxThreads(k)),
                             .numRegs = k.module->registers(k.name),
                             .ptxVersion = program.entry.unit->target,
-                            .binaryVersion = 90,
+                            .binaryVersion = model(currentDevice).arch,
                             .maxDynamicSharedSizeBytes = int(maxDynamicShared(k)),
                             .preferredShmemCarveout = -1})
 
@@ -272,7 +283,8 @@ cudaError_t cudaOccupancyAvailableDynamicSMemPerBlock(size_t* shared, const void
         require(blocks > 0 && threads > 0 && blocksPerSm(k, threads, 0) >= u32(blocks),
                 cudaErrorInvalidValue);
         u64 each = attribute(cudaDevAttrMaxSharedMemoryPerMultiprocessor) / blocks / 128 * 128;
-        *shared = std::min(maxDynamicShared(k), each - 1024 - k.program(currentDevice).staticShared))
+        *shared = std::min(maxDynamicShared(k), each - attribute(cudaDevAttrReservedSharedMemoryPerBlock) -
+                                                    k.program(currentDevice).staticShared))
 
         cudaError_t cudaLibraryLoadData(cudaLibrary_t* library, const void* image, cudaJitOption*, void**,
                                         unsigned, cudaLibraryOption*, void**, unsigned)

@@ -78,6 +78,7 @@ void copy(void* dst, const void* src, Shape s, cudaMemcpyKind kind, cudaStream_t
     if (async && !from.allocation && to.onDevice()) staged.assign(from.bytes(), from.size);
     bool blocks =
         async ? !to.allocation || (!from.allocation && staged.empty()) : !(to.onDevice() && from.onDevice());
+    if (blocks && !streamOf(stream).end().reached()) recordWait(false);
     enqueue(stream, [=, staged = std::move(staged)] {
         const char* source = staged.empty() ? from.bytes() : staged.data();
         for (size_t y = 0; y < s.height; ++y)
@@ -118,7 +119,8 @@ cudaError_t cudaMalloc(void** p, size_t n)
         API(*pitch = roundUp(width, 512), *p = create(Allocation::Device, *pitch* height, "cudaMallocPitch"))
 
             cudaError_t cudaFreeAsync(void* p, cudaStream_t s)
-                API(if (!p) return; owned(p, Allocation::Device, Allocation::Device);
+                API(require(!options().noPools, cudaErrorNotSupported); if (!p) return;
+                    owned(p, Allocation::Device, Allocation::Device);
                     enqueue(s, [=] { release(owned(p, Allocation::Device, Allocation::Device)); }))
 
                     cudaError_t cudaMemAdvise(const void* p, size_t n, cudaMemoryAdvise, cudaMemLocation)

@@ -18,9 +18,11 @@ Pool& poolOf(cudaMemPool_t handle) {
     return *pool;
 }
 
+Pool* newPool(const Pool& pool) { return require(!options().noPools, cudaErrorNotSupported), new Pool(pool); }
+
 Pool* defaultPool(int device) {
     checkDevice(device);
-    return defaultPools[device] ? defaultPools[device] : defaultPools[device] = new Pool{device};
+    return defaultPools[device] ? defaultPools[device] : defaultPools[device] = newPool({device});
 }
 
 Pool* currentPool(int device) {
@@ -88,7 +90,7 @@ cudaError_t cudaMallocAsync(void** p, size_t n, cudaStream_t s)
                                 "allocType is not set");
                         if (properties->allocType != cudaMemAllocationTypePinned)
                             fatal("unsupported: pools of managed memory");
-                        *pool = handleOf(new Pool{deviceAt(properties->location), properties->maxSize}))
+                        *pool = handleOf(newPool({deviceAt(properties->location), properties->maxSize})))
 
                         cudaError_t
     cudaMemPoolDestroy(cudaMemPool_t handle)

@@ -65,6 +65,11 @@ void Mark::wait() const {
     }
 }
 
+void Mark::await(bool asleep) const {
+    if (!reached()) recordWait(asleep);
+    wait();
+}
+
 CUstream_st& streamOf(cudaStream_t handle) {
     if (handle == nullptr || handle == cudaStreamLegacy || handle == cudaStreamPerThread) {
         CUstream_st*& stream = defaultStreams[currentDevice];
@@ -115,7 +120,7 @@ cudaError_t cudaStreamCreate(cudaStream_t* s) API(*s = createStream(0)) cudaErro
     cudaStreamGetId(cudaStream_t s, unsigned long long* id) API(*id = u64(&streamOf(s))) cudaError_t
     cudaStreamIsCapturing(cudaStream_t, cudaStreamCaptureStatus* status)
         API(*status = cudaStreamCaptureStatusNone) cudaError_t cudaStreamSynchronize(cudaStream_t s)
-            API(enqueue(s, {}), streamOf(s).end().wait()) cudaError_t cudaStreamQuery(cudaStream_t s)
+            API(enqueue(s, {}), streamOf(s).end().await(false)) cudaError_t cudaStreamQuery(cudaStream_t s)
                 API(poll(streamOf(s).end())) cudaError_t
     cudaStreamWaitEvent(cudaStream_t s, cudaEvent_t e, unsigned) API(enqueue(s, {}, eventOf(e).mark))
 
@@ -136,8 +141,9 @@ cudaError_t cudaStreamCreate(cudaStream_t* s) API(*s = createStream(0)) cudaErro
     return cudaEventCreateWithFlags(e, 0);
 }
 cudaError_t cudaEventDestroy(cudaEvent_t e) API(eventOf(e).time.reset(), events.erase(e)) cudaError_t
-    cudaEventSynchronize(cudaEvent_t e) API(eventOf(e).mark.wait()) cudaError_t cudaEventQuery(cudaEvent_t e)
-        API(poll(eventOf(e).mark)) cudaError_t
+    cudaEventSynchronize(cudaEvent_t e)
+        API(eventOf(e).mark.await(e->flags& cudaEventBlockingSync)) cudaError_t cudaEventQuery(cudaEvent_t e)
+            API(poll(eventOf(e).mark)) cudaError_t
     cudaEventRecordWithFlags(cudaEvent_t e, cudaStream_t s, unsigned) {
     return cudaEventRecord(e, s);
 }

@@ -28,11 +28,12 @@ struct MemoryFile {
 
 }  // namespace
 
-std::string assemble(const std::string& ptx) {
+std::string assemble(const std::string& ptx, int arch) {
     const MemoryFile input(ptx), output, messages;
     const char* ptxas = getenv("CUDASIM_PTXAS") ? getenv("CUDASIM_PTXAS") : "ptxas";
     // Code for sm_90a runs on an H100 too, and that target takes everything that sm_90 does.
-    const char* args[] = {ptxas, "-arch=sm_90a", "-w", "-o", "/proc/self/fd/1", "/proc/self/fd/0", nullptr};
+    const std::string target = format("-arch=sm_%d%s", arch, arch == 90 ? "a" : "");
+    const char* args[] = {ptxas, target.c_str(), "-w", "-o", "/proc/self/fd/1", "/proc/self/fd/0", nullptr};
     char* noEnvironment[] = {nullptr};
     posix_spawn_file_actions_t files;
     posix_spawn_file_actions_init(&files);
@@ -48,11 +49,9 @@ std::string assemble(const std::string& ptx) {
 
     // The output decides, since a program that ignores SIGCHLD gets no exit status.
     std::string cubin = output.contents(), why = messages.contents();
-    if (cubin.starts_with("\x7f"
-                          "ELF"))
-        return cubin;
+    if (isCubin(cubin.c_str())) return cubin;
     why.erase(why.find_last_not_of('\n') + 1);
-    throw Fault{cudaErrorInvalidPtx, "an H100 cannot load this PTX:\n" + why};
+    throw Fault{cudaErrorInvalidPtx, format("sm_%d cannot load this PTX:\n", arch) + why};
 }
 
 }  // namespace sim

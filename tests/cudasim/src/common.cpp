@@ -22,31 +22,53 @@ static u64 number(const char* name, u64 fallback, u64 least, u64 most) {
     return value;
 }
 
-// CUDA_VISIBLE_DEVICES lists devices up to its first invalid entry. They are all alike, so only the count
-// matters.
-static int visible(int devices) {
-    const char* list = getenv("CUDA_VISIBLE_DEVICES");
-    if (!list) return devices;
-    u32 seen = 0;
+static const char* variable(const char* name) { return getenv(name) ? getenv(name) : ""; }
+
+constexpr Model kModels[] = {{70, "V100", 2048, 32, 96, 0},   {75, "T4", 1024, 16, 64, 0},
+                             {80, "A100", 2048, 32, 164, 1},  {86, "RTX 3090", 1536, 16, 100, 1},
+                             {89, "L4", 1536, 24, 100, 1},    {90, "H100", 2048, 32, 228, 1},
+                             {100, "B200", 2048, 32, 228, 1}, {120, "RTX 5090", 1536, 24, 100, 1}};
+
+// The last entry of CUDASIM_ARCH stands for all further devices.
+static const Model* modelOf(int index) {
+    const char* at = *variable("CUDASIM_ARCH") ? variable("CUDASIM_ARCH") : "90";
+    while (index-- > 0 && strchr(at, ',')) at = strchr(at, ',') + 1;
+    const Model* found = std::ranges::find(kModels, strtol(at, nullptr, 10), &Model::arch);
+    if (found == std::end(kModels)) fatal(format("bad value '%s' for CUDASIM_ARCH", at));
+    return found;
+}
+
+// CUDA_VISIBLE_DEVICES lists devices up to its first invalid entry.
+static std::vector<Gpu> visible(int devices) {
+    const char* list = getenv("CUDA_VISIBLE_DEVICES") ? getenv("CUDA_VISIBLE_DEVICES") : "0,1,2,3,4,5,6,7";
+    std::vector<Gpu> gpus;
     for (char* end;; list = end + 1) {
         long index = strtol(list, &end, 10);
         if (end == list || index < 0 || index >= devices) break;
-        seen |= 1 << index;
+        if (!std::ranges::count(gpus, index, &Gpu::index)) gpus.push_back({int(index), modelOf(int(index))});
         if (*end != ',') break;
     }
-    return __builtin_popcount(seen);
+    return gpus;
 }
 
 const Options& options() {
-    static const Options& all =
-        *new Options{.sms = int(number("CUDASIM_SMS", 132, 1, 1024)),
-                     .devices = visible(number("CUDASIM_DEVICES", 1, 0, kMaxDevices)),
-                     .memory = number("CUDASIM_MEMORY", u64(80) << 30, 1, u64(1) << 40),
-                     .reverse = number("CUDASIM_REVERSE", 0, 0, 1) != 0,
-                     .eager = number("CUDASIM_EAGER", 0, 0, 1) != 0,
-                     .races = number("CUDASIM_RACES", 0, 0, 1) != 0,
-                     .allowErrors = number("CUDASIM_ALLOW_ERRORS", 0, 0, 1) != 0,
-                     .stats = getenv("CUDASIM_STATS") ? getenv("CUDASIM_STATS") : ""};
+    static const Options& all = *[] {
+        auto flag = [](const char* name) { return number(name, 0, 0, 1) != 0; };
+        const std::vector<Gpu> gpus = visible(number("CUDASIM_DEVICES", 1, 0, kMaxDevices));
+        return new Options{.sms = int(number("CUDASIM_SMS", 132, 1, 1024)),
+                           .devices = int(gpus.size()),
+                           .gpus = gpus,
+                           .memory = number("CUDASIM_MEMORY", u64(80) << 30, 1, u64(1) << 40),
+                           .reverse = flag("CUDASIM_REVERSE"),
+                           .eager = flag("CUDASIM_EAGER"),
+                           .races = flag("CUDASIM_RACES"),
+                           .allowErrors = flag("CUDASIM_ALLOW_ERRORS"),
+                           .oldJit = flag("CUDASIM_OLD_JIT"),
+                           .oldDriver = flag("CUDASIM_OLD_DRIVER"),
+                           .noPools = flag("CUDASIM_NO_POOLS"),
+                           .stats = variable("CUDASIM_STATS"),
+                           .exclusive = variable("CUDASIM_EXCLUSIVE")};
+    }();
     return all;
 }
 

@@ -30,13 +30,28 @@ constexpr int kMaxDevices = 8;
 constexpr u8 kGarbage = 0xCD;  // every byte of uninitialised memory
 constexpr u32 kGarbageWord = kGarbage * 0x01010101u;
 
+// One generation of GPU. Sizes are in KiB, and limits for one SM.
+struct Model {
+    int arch;
+    const char* name;
+    int threads, blocks, shared, reservedShared;
+};
+
+// A visible device.
+struct Gpu {
+    int index;  // on the machine
+    const Model* model;
+};
+
 struct Options {
     int sms, devices;
+    std::vector<Gpu> gpus;
     u64 memory;
-    bool reverse, eager, races, allowErrors;
-    std::string stats;
+    bool reverse, eager, races, allowErrors, oldJit, oldDriver, noPools;
+    std::string stats, exclusive;
 };
 const Options& options();
+inline const Model& model(int device) { return *options().gpus.at(device).model; }
 
 // An error that a GPU or the real runtime would give. With an empty text it is not a bug.
 struct Fault {

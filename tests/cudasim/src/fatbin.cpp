@@ -69,16 +69,39 @@ std::string payload(const Entry& e) {
     return out;
 }
 
+struct Sections {
+    const char* elf;
+    const Elf64_Ehdr* header = reinterpret_cast<const Elf64_Ehdr*>(elf);
+    const Elf64_Shdr* all = reinterpret_cast<const Elf64_Shdr*>(elf + header->e_shoff);
+
+    const char* contents(u32 index) const { return elf + all[index].sh_offset; }
+    Text name(u32 index) const { return contents(header->e_shstrndx) + all[index].sh_name; }
+};
+
 }  // namespace
 
+bool isCubin(const char* image) { return !strncmp(image, ELFMAG, SELFMAG); }
+
+// Each line ends in a zero byte. The lines of source positions are empty, and the debug sections cut short.
+std::string cubinPtx(const char* elf) {
+    const Sections sections{elf};
+    for (u32 i = 0; i < sections.header->e_shnum; ++i) {
+        if (sections.name(i) != ".nv_debug_ptx_txt") continue;
+        std::string ptx(sections.contents(i), sections.all[i].sh_size);
+        std::ranges::replace(ptx, '\0', '\n');
+        return ptx.substr(0, ptx.find("\n.section"));
+    }
+    return "";
+}
+
 // .nv.info is a list of (format, attribute, 16-bit value or length, data) records.
-void cubinRegisters(const std::string& elf, std::map<std::string, int>& registers) {
+void cubinRegisters(const char* elf, std::map<std::string, int>& registers) {
     constexpr u8 kSized = 4, kRegisterCount = 0x2f;
-    auto* header = reinterpret_cast<const Elf64_Ehdr*>(elf.data());
-    auto* sections = reinterpret_cast<const Elf64_Shdr*>(&elf[header->e_shoff]);
-    auto contents = [&](u32 index) { return &elf[sections[index].sh_offset]; };
-    for (u32 i = 0; i < header->e_shnum; ++i) {
-        if (Text(contents(header->e_shstrndx) + sections[i].sh_name) != ".nv.info") continue;
+    const Sections file{elf};
+    auto* sections = file.all;
+    auto contents = [&](u32 index) { return file.contents(index); };
+    for (u32 i = 0; i < file.header->e_shnum; ++i) {
+        if (file.name(i) != ".nv.info") continue;
         u32 table = sections[i].sh_link;
         auto* symbols = reinterpret_cast<const Elf64_Sym*>(contents(table));
         for (const char *at = contents(i), *end = at + sections[i].sh_size; at < end;) {
@@ -95,17 +118,20 @@ bool isFatbin(const void* image) { return !memcmp(image, "\x50\xed\x55\xba", 4);
 std::string fatbinPtx(const void* fatbin) {
     auto distance = [](const Entry* e) { return e->arch <= 90 ? 90 - e->arch : e->arch; };
     const Entry* best = nullptr;
-    bool runsOnSm90 = false;
-    for (const Entry* e : entries(fatbin)) {
+    for (const Entry* e : entries(fatbin))
         if (e->kind == Entry::Ptx && (!best || distance(e) < distance(best))) best = e;
-        runsOnSm90 |= e->arch == 90 || (e->kind == Entry::Ptx && e->arch < 90);
-    }
-    return best && runsOnSm90 ? payload(*best).c_str() : "";
+    return best ? payload(*best).c_str() : "";
 }
 
 void fatbinRegisters(const void* fatbin, std::map<std::string, int>& registers) {
+    const Entry* best = nullptr;
     for (const Entry* e : entries(fatbin))
-        if (e->kind == Entry::Cubin && e->arch == 90) cubinRegisters(payload(*e), registers);
+        if (e->kind == Entry::Cubin && (!best || e->arch == 90)) best = e;
+    if (best) cubinRegisters(payload(*best).data(), registers);
+}
+
+void fatbinTargets(const void* fatbin, std::vector<Target>& targets) {
+    for (const Entry* e : entries(fatbin)) targets.push_back({int(e->arch), e->kind == Entry::Ptx});
 }
 
 }  // namespace sim

@@ -174,6 +174,8 @@ char* genericBytes(Warp& w, int lane, u64 address, u32 size, bool write);
 bool isBuiltin(Text name);
 void callBuiltin(Warp& w, Text name, const CallSite& site);
 void recordStats(Program& program);
+void recordContext(int device);
+void recordWait(bool asleep);
 void writeStats();
 
 constexpr Row rowOf(auto value) {

@@ -1,13 +1,39 @@
 #include "module.h"
 
-#include "fatbin.h"
 #include "machine.h"
 
 namespace sim {
 
-Module::Module(std::string ptx) {
-    cubinRegisters(assemble(ptx), registerCounts);
+Module::Module(std::string ptx, const char* elf, bool isPtx) {
+    cubinRegisters(elf, registerCounts);
     loaded.push_back(std::make_unique<Unit>(std::move(ptx)));
+    targets = {{int(loaded[0]->target), isPtx}};
+}
+
+Module* Module::ofPtx(std::string ptx, int arch) {
+    if (options().oldJit) throw Fault{cudaErrorUnsupportedPtxVersion};
+    const std::string elf = assemble(ptx, arch);
+    return new Module(std::move(ptx), elf.data(), true);
+}
+
+Module* Module::ofCubin(const char* elf) {
+    std::string ptx = cubinPtx(elf);
+    if (ptx.empty())
+        fatal("this cubin has no PTX to run: compile it with -lineinfo, or load PTX (nvrtcGetPTX)");
+    return new Module(std::move(ptx), elf, false);
+}
+
+// Machine code runs on the later GPUs of its own major version, and PTX on any later GPU.
+void Module::requireRunnable(int device) {
+    units();
+    const int arch = model(device).arch;
+    cudaError_t error = cudaErrorNoKernelImageForDevice;
+    for (const Target target : targets) {
+        if (target.arch > arch) continue;
+        if (target.isPtx ? !options().oldJit : target.arch / 10 == arch / 10) return;
+        if (target.isPtx) error = cudaErrorUnsupportedPtxVersion;
+    }
+    throw Fault{error};
 }
 
 const std::vector<std::unique_ptr<Unit>>& Module::units() {
@@ -17,9 +43,11 @@ const std::vector<std::unique_ptr<Unit>>& Module::units() {
             loaded.push_back(std::make_unique<Unit>(std::move(ptx)));
     if (loaded.empty())
         fatal(
-            "the program has no PTX that fits sm_90. Build it with `nvcc -arch=sm_90`, or with "
+            "the program has no PTX. Build it with `nvcc -arch=sm_90`, or with "
             "`cmake -DCMAKE_CUDA_ARCHITECTURES=90` (not 90-real), and without -dlto.");
     fatbinRegisters(image, registerCounts);
+    fatbinTargets(image, targets);
+    for (const void* part : parts) fatbinTargets(part, targets);
     return loaded;
 }
 
@@ -83,6 +111,7 @@ int Module::registers(const std::string& kernel) {
 
 Program& Kernel::program(int device) {
     if (!programs[device]) {
+        module->requireRunnable(device);
         Function* entry = module->function(name);
         if (!entry) fatal("the program has no PTX for kernel " + demangle(name));
         programs[device] = new Program(*module, *entry, device);

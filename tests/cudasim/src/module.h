@@ -1,17 +1,19 @@
 // Device code as the host program registered it: linking, variables and kernel handles.
 #pragma once
+#include "fatbin.h"
 #include "ptx.h"
 
 namespace sim {
 
 struct Program;
 
-// The sm_90 machine code for some PTX. Throws a Fault if ptxas rejects it.
-std::string assemble(const std::string& ptx);
+// The machine code for some PTX. Throws a Fault if ptxas rejects it.
+std::string assemble(const std::string& ptx, int arch);
 
 class Module {
 public:
-    explicit Module(std::string ptx);
+    static Module* ofPtx(std::string ptx, int arch);
+    static Module* ofCubin(const char* elf);
     // With separate compilation the PTX is in the parts, and the machine code in the linked image.
     Module(const void* image, std::vector<const void*> parts) : image(image), parts(std::move(parts)) {}
 
@@ -20,10 +22,13 @@ public:
     Variable* variable(Text name, Unit* from = nullptr);
     u64 address(Variable& v, int device);  // of a .global or .const variable
     int registers(const std::string& kernel);
+    void requireRunnable(int device);  // throws the driver's error
     void reinitialise(int device);
     const std::vector<std::unique_ptr<Unit>>& units();
 
 private:
+    Module(std::string ptx, const char* elf, bool isPtx);
+    std::vector<Target> targets;
     const void* image = nullptr;
     std::vector<const void*> parts;
     std::vector<std::unique_ptr<Unit>> loaded;

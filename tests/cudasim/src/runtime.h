@@ -16,6 +16,7 @@ struct Mark {
     u64 tasks = 0;
     bool reached() const;
     void wait() const;
+    void await(bool asleep) const;  // a wait by a host thread, which the statistics count
 };
 
 }  // namespace sim

@@ -12,6 +12,8 @@ namespace {
 
 auto& programs = *new std::set<Program*>;
 pid_t owner;
+auto& contexts = *new std::string;
+u64 sleepingWaits, spinningWaits;
 
 const char* classify(const Statement& s) {
     auto is = [&](std::initializer_list<Text> names) { return std::ranges::count(names, s.opcode); };
@@ -74,6 +76,13 @@ void recordStats(Program& program) {
     if (!options().stats.empty()) owner = getpid(), programs.insert(&program);
 }
 
+void recordContext(int device) {
+    if (!options().stats.empty())
+        owner = getpid(), contexts += format("%s%d", contexts.empty() ? "" : ", ", device);
+}
+
+void recordWait(bool asleep) { ++(asleep ? sleepingWaits : spinningWaits); }
+
 void writeStats() {
     if (getpid() != owner) return;
     std::map<Text, Totals> kernels;
@@ -83,7 +92,8 @@ void writeStats() {
     FILE* out = fopen(path.c_str(), "w");
     if (!out) fatal("cannot write " + path);
     const char* separator = "";
-    fputs("{\"kernels\": [", out);
+    fprintf(out, "{\"contexts\": [%s], \"sleeping_waits\": %lu, \"spinning_waits\": %lu, \"kernels\": [",
+            contexts.c_str(), sleepingWaits, spinningWaits);
     for (auto& [name, t] : kernels)
         fprintf(out,
                 "%s\n {\"name\": \"%s\",\n  \"symbol\": \"%s\",\n  \"launches\": %lu, \"threads\": %lu, "

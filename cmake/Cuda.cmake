@@ -10,16 +10,10 @@ if(NOT CUDAToolkit_FOUND OR NOT CUDAToolkit_NVCC_EXECUTABLE)
   return()
 endif()
 
-# The GPUs present, else sm_90. A bare number keeps the PTX, which newer GPUs and the simulator run.
 if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
-  execute_process(COMMAND nvidia-smi --query-gpu=compute_cap --format=csv,noheader
-                  OUTPUT_VARIABLE capabilities RESULT_VARIABLE failed ERROR_QUIET)
-  if(failed OR NOT capabilities MATCHES "^[0-9]")
-    set(capabilities 9.0)
-  endif()
-  string(REPLACE "." "" capabilities "${capabilities}")
-  string(REGEX MATCHALL "[0-9]+" CMAKE_CUDA_ARCHITECTURES "${capabilities}")
-  list(REMOVE_DUPLICATES CMAKE_CUDA_ARCHITECTURES)
+  include(CudaTargets)
+  isoforge_cuda_targets(cuda_targets ${CUDAToolkit_NVCC_EXECUTABLE})
+  set(CMAKE_CUDA_ARCHITECTURES OFF)
 endif()
 
 if(NOT CMAKE_CUDA_COMPILER)
@@ -27,6 +21,7 @@ if(NOT CMAKE_CUDA_COMPILER)
 endif()
 set(CMAKE_CUDA_RUNTIME_LIBRARY Shared) # the simulator stands in for the shared runtime
 enable_language(CUDA)
+string(APPEND CMAKE_CUDA_FLAGS " ${cuda_targets}")
 set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20) # CMake 3.25.1 does not know this dialect
 set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)
 set(CMAKE_CUDA_STANDARD 20)

@@ -1,6 +1,7 @@
 #include <cmath>
 
 #include "bench/batch/plot.hpp"
+#include "bench/support/gpu_options.hpp"
 #include "host/library/batch/lanes/lane_field.hpp"
 #include "tools/cli/support/backend.hpp"
 #include "tools/cli/support/command.hpp"
@@ -49,11 +50,14 @@ public:
                         {"portable-52", ISOFORGE_LANES_PORTABLE_52}},
                        "The CPU's vector lanes");
         options.text("--svg", "FILE", svg_path_, "Plot the rate against the batch size");
+        declare_small(options, small_);
         options.threads(machine_.threads);
         cli::declare_backend(options, backend_);
     }
 
     int run(Format format) override {
+        if (small_ && primes_.empty()) primes_ = {"2^127-1"};
+        if (small_ && sizes_.empty()) sizes_ = {33};
         if (primes_.empty()) primes_.assign(std::begin(default_primes), std::end(default_primes));
         std::vector<Workload> workloads;
         workloads.reserve(primes_.size());
@@ -195,6 +199,7 @@ private:
     Integer exponent_ = 65537;
     std::vector<std::size_t> sizes_;
     std::string svg_path_;
+    bool small_ = false;
     cli::Backend backend_ = cli::Backend::automatic;
     Machine machine_;
 };

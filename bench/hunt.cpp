@@ -1,5 +1,6 @@
 #include <omp.h>
 
+#include "bench/support/gpu_options.hpp"
 #include "bench/support/simulator.hpp"
 #include "host/finder/hunt/plan.hpp"
 #include "host/finder/hunt/run.hpp"
@@ -21,10 +22,17 @@ public:
         declare_backend(options, backend_);
         options.positive("--seconds", "T", seconds_,
                          "Of each hunt (default: 5). On one core, a zero 64-bit word needs minutes to count");
+        declare_small(options, small_);
     }
 
     int run(Format format) override {
         const std::vector<gpu::DeviceInfo> gpus = choose_gpus(backend_);
+        if (small_) {
+            seconds_ = std::min(seconds_, 0.1);
+            measure("zero 32-bit word", {smooth(53, 374, 382, 32), 1, false, {}}, gpus, 1);
+            rates_.print(format);
+            return done;
+        }
         if (!gpus.empty() && gpus[0].simulated()) return count_instructions(format);
 
         // One thread on the CPU. A GPU gets as many as confirm its suspects.
@@ -64,6 +72,7 @@ private:
 
     Backend backend_ = Backend::automatic;
     double seconds_ = 5;
+    bool small_ = false;
     Table rates_{"Hunt rates",
                  {{"goal", "goal"},
                   {"space", "space"},

@@ -1,4 +1,5 @@
 // Points a second through a walked chain, from host memory to host memory, on the CPU and on a GPU.
+#include "bench/support/gpu_options.hpp"
 #include "bench/support/timing.hpp"
 #include "host/library/chain/factors.hpp"
 #include "host/library/push/point_map.hpp"
@@ -110,6 +111,7 @@ public:
             "--size", "N", "Points for the GPU; may be repeated (default: 2^10, 2^14 and 2^18)",
             [this](const std::string& text) { sizes_.push_back(parse_bounded(text, 1, max_point_bytes)); },
             cli::Options::repeated);
+        declare_small(options, small_);
         options.threads(threads_);
         cli::declare_backend(options, backend_);
     }
@@ -121,14 +123,15 @@ public:
                                 {"sike-p751", 2, "2^372"},
                                 {"sike-p751", 2, "3^239"},
                                 {"csidh-512", 1, "587"}};
+        if (small_) cases = {{"431", 2, "2^4*3^3"}};
         if (!own_.prime.empty()) cases.assign(1, own_);
-        if (const auto gpus = cli::choose_gpus(backend_); !gpus.empty()) {
+        if (const auto gpus = cli::choose_gpus(backend_, 1); !gpus.empty()) {
             gpu_ = gpus.front();
             device_ = cli::open_gpu(gpu_);
         }
         if (sizes_.empty()) {
-            sizes_ = gpu_.simulated() ? std::vector{simulated_points}
-                                      : std::vector<std::size_t>{1 << 10, 1 << 14, 1 << 18};
+            sizes_ = small_ || gpu_.simulated() ? std::vector{simulated_points}
+                                                : std::vector<std::size_t>{1 << 10, 1 << 14, 1 << 18};
         }
 
         cli::Table table = empty_table();
@@ -174,31 +177,20 @@ private:
         }
         if (!device_) return;
 
-        std::optional<core::Batch> batch;
-        open_batch(batch, walk.chain().field());
+        core::Batch batch(walk.chain().field(), device_.get(),
+                          {0, threads_, 0, best_specialisation(), nullptr});
         const auto on_gpu = [&](auto... arguments) {
-            core::PointMap(walk.chain()).push(*batch, arguments...);
+            core::PointMap(walk.chain()).push(batch, arguments...);
         };
         for (const std::size_t count : sizes_) {
             const double rate =
                 static_cast<double>(count) / walk.seconds(count, gpu_.simulated() ? 1 : 3, on_gpu);
-            const char* const kernels = batch->engine().kernels();
+            const char* const kernels = batch.engine().kernels();
             if (gpu_.simulated()) {
                 add(gpu_.name, kernels, count, counts_of(walk.chain()));
             } else {
                 add(gpu_.name, kernels, count, {Cell(rate, "{:.3e}"), Cell(rate / cpu_rate, "{:.1f}")});
             }
-        }
-    }
-
-    void open_batch(std::optional<core::Batch>& batch, const core::Field& field) const {
-        isoforge_batch_options options{0, threads_, 0, ISOFORGE_SPECIALISE_ALWAYS, nullptr};
-        try {
-            batch.emplace(field, device_.get(), options);
-        } catch (const Error& error) {
-            if (error.status() != ISOFORGE_NO_RUNTIME_COMPILER) throw;
-            options.specialise = ISOFORGE_SPECIALISE_NEVER;
-            batch.emplace(field, device_.get(), options);
         }
     }
 
@@ -210,6 +202,7 @@ private:
 
     Case own_{"", 2, ""};
     std::vector<std::size_t> sizes_;
+    bool small_ = false;
     unsigned threads_ = 1;
     cli::Backend backend_ = cli::Backend::automatic;
     gpu::DeviceInfo gpu_;

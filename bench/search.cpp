@@ -1,6 +1,8 @@
 #include <sys/resource.h>
 
 #include "bench/search/baseline.hpp"
+#include "bench/search/spaces.hpp"
+#include "bench/support/gpu_options.hpp"
 #include "bench/support/simulator.hpp"
 #include "bench/support/timing.hpp"
 #include "bench/support/yardstick.hpp"
@@ -16,16 +18,6 @@ using namespace cli;
 using search::Method;
 using search::Space;
 
-// A space of the paper's Table 1.
-Space wide(std::uint32_t smooth, unsigned word_bits = 32) {
-    return search::make_space(search::odd_primes_up_to(smooth), 353, 479, word_bits);
-}
-
-// What users ask for: many primes, a narrow range and a required factor.
-Space narrow(std::uint32_t smooth, unsigned threes) {
-    return search::make_space(search::odd_primes_up_to(smooth), 374, 382, 32, power(3, threes));
-}
-
 Space longest(std::uint32_t smooth) {
     return search::make_space(search::odd_primes_up_to(smooth), 2090, 2100, 32);
 }
@@ -38,16 +30,31 @@ public:
                        "What to measure (default: the CPU, and the GPUs if there are any)");
         options.number("--runs", runs_, 1, 100,
                        "Runs of each search, of which the fastest counts (default: 2)");
+        declare_small(options, small_);
     }
 
     int run(Format format) override {
         const std::vector<gpu::DeviceInfo> gpus = choose_gpus(backend_);
+        if (small_) {
+            baseline_ = baseline_rate(search::Estimator(wide_space(5)));
+            measure(wide_space(11), Method::sieve, make_engine(Method::sieve, 32, gpus, 1));
+            measure(wide_space(5), Method::brute, make_engine(Method::brute, 32, gpus, 1));
+            rates_.print(format);
+            return done;
+        }
         if (!gpus.empty() && gpus[0].simulated()) {
             count_instructions();
         } else {
-            baseline_ = baseline_rate(search::Estimator(wide(19)));
-            rates_.add(
-                {wide(19).description(), 32, "baseline", "1 CPU thread", {}, {}, {}, baseline_, Cell(1.0)});
+            baseline_ = baseline_rate(search::Estimator(wide_space(19)));
+            rates_.add({wide_space(19).description(),
+                        32,
+                        "baseline",
+                        "1 CPU thread",
+                        {},
+                        {},
+                        {},
+                        baseline_,
+                        Cell(1.0)});
             if (backend_ != Backend::cuda) measure_cpu();
             if (!gpus.empty()) measure_gpus(gpus);
             rates_.print(format);
@@ -76,40 +83,41 @@ private:
         const auto on_threads = [&](const Space& space, Method method, unsigned threads) {
             return measure(space, method, make_engine(method, space.word_bits, {}, threads));
         };
-        const double one = on_threads(wide(19), Method::sieve, 1);
-        const double two = on_threads(wide(19), Method::sieve, 2);
+        const double one = on_threads(wide_space(19), Method::sieve, 1);
+        const double two = on_threads(wide_space(19), Method::sieve, 2);
         const double capacity = two_thread_capacity();
         figures_.add({"two threads over one", two / one});
         figures_.add({"the machine's two-thread capacity", capacity});
         figures_.add({"share of that capacity", two / one / capacity});
 
-        on_threads(narrow(43, 154), Method::sieve, 1);
-        on_threads(narrow(127, 200), Method::sieve, 1);
+        on_threads(narrow_space(43, 154), Method::sieve, 1);
+        on_threads(narrow_space(127, 200), Method::sieve, 1);
         on_threads(longest(11), Method::sieve, 1);
-        on_threads(wide(13, 16), Method::sieve, 1);
-        on_threads(wide(11), Method::brute, 1);
+        on_threads(wide_space(13, 16), Method::sieve, 1);
+        on_threads(wide_space(11), Method::brute, 1);
         measure(
-            wide(17), Method::sieve,
+            wide_space(17), Method::sieve,
             {search::cpu_searchers(Method::sieve, 1, search::portable_kernels), "1 CPU thread (portable)"});
     }
 
     void measure_gpus(const std::vector<gpu::DeviceInfo>& gpus) {
         const Engine sieve = make_engine(Method::sieve, 32, gpus, 0);
-        for (const Space& space : {wide(19), wide(23), wide(29), narrow(43, 154), narrow(61, 154),
-                                   narrow(127, 185), longest(17)}) {
+        for (const Space& space : {wide_space(19), wide_space(23), wide_space(29), narrow_space(43, 154),
+                                   narrow_space(61, 154), narrow_space(127, 185), longest(17)}) {
             measure(space, Method::sieve, sieve);
         }
-        measure(wide(17), Method::brute, make_engine(Method::brute, 32, gpus, 0));
+        measure(wide_space(17), Method::brute, make_engine(Method::brute, 32, gpus, 0));
     }
 
     void count_instructions() {
         const SimulatedRun run = simulate_isoforge("search --smooth 13 --bits 353:479 --csv");
         figures_.add({"PTX instructions a candidate, 13-smooth, simulated",
-                      run.instructions / search::Estimator(wide(13)).candidates()});
+                      run.instructions / search::Estimator(wide_space(13)).candidates()});
     }
 
     Backend backend_ = Backend::automatic;
     int runs_ = 2;
+    bool small_ = false;
     double baseline_ = 0;
     Table rates_{"Search rates",
                  {{"space", "space"},

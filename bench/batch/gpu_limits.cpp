@@ -21,7 +21,7 @@ double rate_of(double units, const Work& work) {
 }  // namespace
 
 Limits gpu_limits(int ordinal) {
-    const gpu::DeviceScope scope(ordinal);
+    gpu::make_current(ordinal);
     const gpu::DeviceInfo device = gpu::visible_devices().devices.at(ordinal);
     const std::size_t bytes = std::min<std::size_t>(device.memory_bytes / 8, 1 << 30);
     const gpu::DeviceBuffer<char> from(bytes);

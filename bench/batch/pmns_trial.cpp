@@ -111,7 +111,7 @@ private:
     gpu::DeviceBuffer<Word> a_;
     gpu::DeviceBuffer<Word> b_;
     gpu::DeviceBuffer<Word> r_;
-    gpu::Program job_;
+    gpu::KernelJob job_;
 };
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "bench/batch/trials.hpp"
+#include "bench/support/gpu_options.hpp"
 #include "bench/support/timing.hpp"
 #include "host/library/batch/lanes/lane_field.hpp"
 
@@ -71,14 +72,8 @@ private:
         };
         core::Batch& general = *open(*machine_.devices.front(), ISOFORGE_SPECIALISE_NEVER);
         std::vector<core::Batch*> best;
-        for (const auto& device : machine_.devices) {
-            try {
-                best.push_back(open(*device, ISOFORGE_SPECIALISE_ALWAYS));
-            } catch (const Error& error) {
-                if (error.status() != ISOFORGE_NO_RUNTIME_COMPILER) throw;
-                best.push_back(open(*device, ISOFORGE_SPECIALISE_NEVER));
-            }
-        }
+        best.reserve(machine_.devices.size());
+        for (const auto& device : machine_.devices) best.push_back(open(*device, best_specialisation()));
         lead.kernels = best.front()->engine().kernels();
         measure_batches(lead, best);
 

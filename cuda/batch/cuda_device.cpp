@@ -2,7 +2,10 @@
 
 #include <isoforge/device.h>
 
+#include <cstdio>
+
 #include "cuda/batch/runtime_compiler.hpp"
+#include "cuda/runtime/probe.hpp"
 #include "host/library/field/boundary.hpp"
 
 namespace isoforge::gpu {
@@ -26,15 +29,15 @@ const void* CudaDevice::compiled_kernel(const std::string& name) {
     const std::lock_guard lock(compiling_);
     if (const auto known = kernels_.find(name); known != kernels_.end()) return known->second.kernel;
 
-    const CompiledKernel compiled = compile_kernel(name);
+    const CompiledKernel compiled = compile_kernel(name, info_);
     Loaded loaded;
     run([&] {
         cudaLibrary_t library = nullptr;
         ISOFORGE_CUDA_CHECK(
-            cudaLibraryLoadData(&library, compiled.ptx.c_str(), nullptr, nullptr, 0, nullptr, nullptr, 0));
+            cudaLibraryLoadData(&library, compiled.image.c_str(), nullptr, nullptr, 0, nullptr, nullptr, 0));
         loaded.library.reset(library);
         ISOFORGE_CUDA_CHECK(cudaLibraryGetKernel(&loaded.kernel, library, compiled.symbol.c_str()));
-        // Loading is lazy. This makes a driver that cannot take the PTX say so here, and not at a launch.
+        // Loading is lazy. This makes a driver that cannot take the code say so here, and not at a launch.
         cudaFuncAttributes attributes{};
         ISOFORGE_CUDA_CHECK(cudaFuncGetAttributes(&attributes, loaded.kernel));
     });
@@ -57,8 +60,26 @@ std::uint32_t count_devices() {
     int count = 0;
     const cudaError_t status = cudaGetDeviceCount(&count);
     if (status == cudaErrorNoDevice) return 0;
-    if (status != cudaSuccess) throw translate(Error(status, "cudaGetDeviceCount", __FILE__, __LINE__));
+    if (status != cudaSuccess) {
+        const isoforge::Error error = translate(Error(status, "cudaGetDeviceCount", __FILE__, __LINE__));
+        throw isoforge::Error(error.status(), visible_devices().why_none);
+    }
     return static_cast<std::uint32_t>(count);
+}
+
+DeviceInfo usable_device(std::uint32_t ordinal) {
+    if (ordinal >= count_devices()) throw isoforge::Error(ISOFORGE_NO_SUCH_DEVICE);
+    DeviceInfo device;
+    try {
+        device = visible_devices().devices.at(ordinal);
+    } catch (const std::invalid_argument& error) {
+        throw isoforge::Error(ISOFORGE_INVALID_OPTION, error.what());
+    } catch (const Error& error) {
+        throw translate(error);
+    }
+    if (const std::string reason = why_unusable(device); !reason.empty())
+        throw isoforge::Error(ISOFORGE_DEVICE_FAILED, device.name + " cannot be used: " + reason);
+    return device;
 }
 
 }  // namespace
@@ -76,12 +97,24 @@ isoforge_status isoforge_device_count(uint32_t* count) {
     });
 }
 
+isoforge_status isoforge_device_check(char* reason, size_t size, uint32_t ordinal) {
+    return guard([&] {
+        if (size > 0) require_pointers(reason);
+        std::snprintf(reason, size, "%s", "");
+        try {
+            static_cast<void>(isoforge::gpu::usable_device(ordinal));
+        } catch (const isoforge::Error& error) {
+            std::snprintf(reason, size, "%s", error.what());
+            throw;
+        }
+    });
+}
+
 isoforge_status isoforge_device_open(isoforge_device** device, uint32_t ordinal) {
     return guard([&] {
         require_pointers(device);
         *device = nullptr;
-        if (ordinal >= isoforge::gpu::count_devices()) throw isoforge::Error(ISOFORGE_NO_SUCH_DEVICE);
-        *device = new CudaDevice(isoforge::gpu::visible_devices().devices.at(ordinal));
+        *device = new CudaDevice(isoforge::gpu::usable_device(ordinal));
     });
 }
 

@@ -7,7 +7,7 @@
 
 #include "cuda/batch/shape.hpp"
 #include "cuda/runtime/devices.hpp"
-#include "cuda/runtime/error.hpp"
+#include "cuda/runtime/memory_pool.hpp"
 #include "host/library/batch/engine.hpp"
 
 namespace isoforge::gpu {
@@ -17,9 +17,14 @@ namespace isoforge::gpu {
 
 class CudaDevice final : public core::Device {
 public:
-    explicit CudaDevice(DeviceInfo info) : info_(std::move(info)) {}
+    explicit CudaDevice(DeviceInfo info)
+        : info_(std::move(info)), pool_(run([this] { return MemoryPool(info_); })) {}
 
     [[nodiscard]] const DeviceInfo& info() const { return info_; }
+    [[nodiscard]] const MemoryPool& pool() const { return pool_; }
+
+    // For the batches that are opened from now on. No other thread may be using the device.
+    void retune(const Tuning& tuning) { info_.tuning = tuning; }
 
     [[nodiscard]] std::unique_ptr<core::Engine> open_engine(const core::Field& field,
                                                             const ReductionPlan& plan,
@@ -27,7 +32,7 @@ public:
 
     // Runs CUDA calls with this device current.
     template <class Work>
-    auto run(const Work& work) const {
+    std::invoke_result_t<Work> run(const Work& work) const {
         try {
             const DeviceScope scope(info_.ordinal);
             return work();
@@ -53,6 +58,7 @@ private:
     };
 
     DeviceInfo info_;
+    MemoryPool pool_;
     std::mutex compiling_;
     std::map<std::string, Loaded> kernels_;
     std::map<std::string, CompileLedger> ledgers_;

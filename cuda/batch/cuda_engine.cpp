@@ -14,13 +14,6 @@ using core::Action;
 using core::Plain;
 using core::Step;
 
-// A chunk takes about 150 us on the bus, which hides the cost of its launches. Scratch lets a level of an
-// inversion fill the GPU. On a small device, each is a share of its memory instead.
-constexpr std::size_t chunk_bytes = 8 << 20;
-constexpr std::size_t chunk_share = 128;
-constexpr std::size_t scratch_bytes = 1 << 30;
-constexpr std::size_t scratch_share = 16;
-
 Word* words(std::byte* tiles) { return reinterpret_cast<Word*>(tiles); }
 const Word* words(const std::byte* tiles) { return reinterpret_cast<const Word*>(tiles); }
 
@@ -34,23 +27,23 @@ public:
                   own_stream_ ? own_stream_->get() : static_cast<cudaStream_t>(options.stream)},
           canonical_bytes_(field.encoded_size() / field.degree()),
           general_(precompiled_kernels(tiling_.geometry)),
-          staging_(tiling_.stream, options.threads) {
+          staging_(device.pool(), tiling_.stream, options.threads) {
         require_stream_on_device();
-        const std::size_t memory = device.info().memory_bytes;
+        const Tuning& tuning = device.info().tuning;
         const std::size_t tile_bytes = sizeof(Word) * tiling_.degree * tiling_.geometry.tile_words();
         layout_ = {static_cast<std::size_t>(tiling_.geometry.tile_values()), tile_bytes,
-                   std::max<std::size_t>(std::min(chunk_bytes, memory / chunk_share) / tile_bytes, 1),
-                   std::min(scratch_bytes, memory / scratch_share) / tile_bytes};
+                   std::max<std::size_t>((std::size_t{tuning.batch_chunk_kb} << 10) / tile_bytes, 1),
+                   (std::size_t{tuning.batch_scratch_kb} << 10) / tile_bytes};
         upload_constants(field, plan);
         choose_kernel(plan, static_cast<isoforge_specialise>(options.specialise));
     }
 
-    // Waiting also hands freed memory back to the system.
     ~CudaEngine() override {
         quietly([this] {
             staging_.close();
             temporary_ = {};
-            ISOFORGE_CUDA_CHECK(cudaStreamSynchronize(tiling_.stream));
+            idle_.wait_for(tiling_.stream);
+            device_.pool().trim();
         });
     }
 
@@ -63,15 +56,12 @@ public:
         if (tiles > device_.info().memory_bytes / layout_.tile_bytes) {
             throw isoforge::Error(ISOFORGE_DEVICE_OUT_OF_MEMORY);
         }
-        void* memory = nullptr;
-        device_.run([&] {
-            ISOFORGE_CUDA_CHECK(cudaMallocAsync(&memory, tiles * layout_.tile_bytes, tiling_.stream));
-        });
-        return static_cast<std::byte*>(memory);
+        return static_cast<std::byte*>(
+            device_.run([&] { return device_.pool().allocate(tiles * layout_.tile_bytes, tiling_.stream); }));
     }
 
     void release(std::byte* tiles) noexcept override {
-        quietly([&] { ISOFORGE_CUDA_CHECK(cudaFreeAsync(tiles, tiling_.stream)); });
+        quietly([&] { ISOFORGE_CUDA_CHECK(device_.pool().release(tiles, tiling_.stream)); });
     }
 
     void clear(std::byte* out, std::size_t tiles) override {
@@ -113,7 +103,7 @@ public:
     void wait() override {
         device_.run([this] {
             staging_.finish_downloads();
-            ISOFORGE_CUDA_CHECK(cudaStreamSynchronize(tiling_.stream));
+            idle_.wait_for(tiling_.stream);
         });
     }
 
@@ -169,15 +159,14 @@ private:
         constants_ = DeviceBuffer<Word>(tiles.size());
         ISOFORGE_CUDA_CHECK(cudaMemcpyAsync(constants_.data(), tiles.data(), tiles.size() * sizeof(Word),
                                             cudaMemcpyHostToDevice, tiling_.stream));
-        ISOFORGE_CUDA_CHECK(cudaStreamSynchronize(tiling_.stream));
+        idle_.wait_for(tiling_.stream);
 
         modulus_ = {{}, constant(p), static_cast<Word>(plan.inverse), geometry.group};
         if (geometry.group == 1) std::ranges::copy(plan.modulus, modulus_.words);
     }
 
     void choose_kernel(const ReductionPlan& plan, isoforge_specialise specialise) {
-        kernel_ = tiling_.degree == 1 ? general_.base : general_.quadratic;
-        describe("general");
+        use(tiling_.degree == 1 ? general_.base : general_.quadratic, "general");
         shaped_name_ = shaped_kernel_name(plan, tiling_.degree);
         if (shaped_name_.empty() || specialise == ISOFORGE_SPECIALISE_NEVER) return;
         if (specialise == ISOFORGE_SPECIALISE_ALWAYS || device_.has_compiled(shaped_name_))
@@ -185,12 +174,17 @@ private:
         ledger_.emplace(plan, tiling_.degree, device_.info().multiprocessors);
     }
 
-    void use_shape() {
-        kernel_ = device_.compiled_kernel(shaped_name_);
-        describe("shaped");
-    }
+    void use_shape() { use(device_.compiled_kernel(shaped_name_), "shaped"); }
 
-    void describe(const std::string& kind) {
+    // A kernel with many registers may leave room for more warps in smaller blocks.
+    void use(const void* kernel, const std::string& kind) {
+        block_warps_ = device_.info().tuning.batch_block_warps;
+        if (block_warps_ == 0) {
+            static_assert(block_threads == 4 * warp_threads);
+            block_warps_ = std::ranges::max({4U, 2U, 1U}, {},
+                                            [=](unsigned warps) { return resident_warps(kernel, warps); });
+        }
+        kernel_ = kernel;
         const Geometry geometry = tiling_.geometry;
         description_ = kind + ", " +
                        (geometry.group > 1 ? std::to_string(geometry.group) + " threads of " : "") +
@@ -210,9 +204,10 @@ private:
 
     void launch(const void* kernel, Word* out, const Word* in, Count tiles,
                 std::span<const Step> steps) const {
-        Program program{modulus_, out, in, tiles, static_cast<int>(steps.size()), {}};
-        std::ranges::copy(steps, program.steps);
-        launch_untyped(kernel, {blocks_for(tiles), block_threads, tiling_.stream}, program);
+        KernelJob job{modulus_, out, in, tiles, static_cast<int>(steps.size()), {}};
+        std::ranges::copy(steps, job.steps);
+        const unsigned threads = block_warps_ * warp_threads;
+        launch_untyped(kernel, {blocks_for(tiles, threads), threads, tiling_.stream}, job);
     }
 
     // Multiplies every part of every element by a constant of Fp.
@@ -249,7 +244,7 @@ private:
 
     // Good until the next call.
     Word* temporary(std::size_t bytes) {
-        temporary_.reserve(bytes, tiling_.stream);
+        temporary_.reserve(bytes, device_.pool(), tiling_.stream);
         return reinterpret_cast<Word*>(temporary_.data());
     }
 
@@ -286,10 +281,12 @@ private:
     Modulus modulus_{};
     KernelSet general_;
     const void* kernel_ = nullptr;
+    unsigned block_warps_ = 0;
     std::string shaped_name_;
     std::optional<CompileLedger> ledger_;
     std::string description_;
     DeviceBuffer<Word> constants_;
+    Event idle_;
     StreamBuffer temporary_;
     Staging staging_;
 };

@@ -42,8 +42,8 @@ struct Geometry {
 };
 
 // For a kernel that gives each tile to a warp.
-inline unsigned blocks_for(Count tiles) {
-    return static_cast<unsigned>((tiles * warp_threads + block_threads - 1) / block_threads);
+inline unsigned blocks_for(Count tiles, unsigned threads = block_threads) {
+    return static_cast<unsigned>((tiles * warp_threads + threads - 1) / threads);
 }
 
 }  // namespace isoforge::gpu

@@ -4,7 +4,7 @@
 #include <dlfcn.h>
 #include <nvrtc.h>
 
-#include <array>
+#include <filesystem>
 #include <isoforge/error.hpp>
 #include <memory>
 #include <vector>
@@ -12,34 +12,85 @@
 namespace isoforge::gpu {
 namespace {
 
+// The file that holds this address.
+std::filesystem::path object_of(const void* address) {
+    Dl_info object{};
+    dladdr(address, &object);
+    std::error_code ignored;
+    // A program that was found on PATH has only its name here.
+    const bool has_folder =
+        object.dli_fname != nullptr && std::filesystem::path(object.dli_fname).has_parent_path();
+    return std::filesystem::canonical(has_folder ? object.dli_fname : "/proc/self/exe", ignored);
+}
+
+void* load_nvrtc() {
+    const std::string name = "libnvrtc.so." + std::to_string(CUDART_VERSION / 1000);
+    const std::filesystem::path beside = object_of(reinterpret_cast<const void*>(&load_nvrtc)).parent_path();
+    void* library = dlopen((beside / name).c_str(), RTLD_NOW);
+    if (library == nullptr) library = dlopen(name.c_str(), RTLD_NOW);
+    if (library == nullptr) return nullptr;
+
+    // NVRTC asks the loader for its builtins by name, which finds them only if they are on its path, or
+    // loaded.
+    const auto version = reinterpret_cast<decltype(&nvrtcVersion)>(dlsym(library, "nvrtcVersion"));
+    int major = 0;
+    int minor = 0;
+    if (version == nullptr || version(&major, &minor) != NVRTC_SUCCESS) return nullptr;
+    const std::string builtins =
+        "libnvrtc-builtins.so." + std::to_string(major) + "." + std::to_string(minor);
+    Dl_info found{};
+    dladdr(reinterpret_cast<const void*>(version), &found);
+    dlopen(std::filesystem::path(found.dli_fname).replace_filename(builtins).c_str(), RTLD_NOW);
+    return library;
+}
+
+void* nvrtc_library() {
+    static void* const library = load_nvrtc();
+    return library;
+}
+
 void* nvrtc_symbol(const char* name) {
-    static void* const library =
-        dlopen(("libnvrtc.so." + std::to_string(CUDART_VERSION / 1000)).c_str(), RTLD_NOW);
-    void* const symbol = library != nullptr ? dlsym(library, name) : nullptr;
+    void* const symbol = nvrtc_library() != nullptr ? dlsym(nvrtc_library(), name) : nullptr;
     if (symbol == nullptr) throw isoforge::Error(ISOFORGE_NO_RUNTIME_COMPILER);
     return symbol;
 }
 
 #define NVRTC(function) reinterpret_cast<decltype(&(function))>(nvrtc_symbol(#function))
 
-void check(nvrtcResult result, const std::string& log = "") {
+void check(nvrtcResult result, const char* log = "") {
     if (result == NVRTC_SUCCESS) return;
-    throw isoforge::Error(ISOFORGE_NO_RUNTIME_COMPILER, NVRTC(nvrtcGetErrorString)(result) + ("\n" + log));
+    throw isoforge::Error(ISOFORGE_NO_RUNTIME_COMPILER,
+                          std::string(NVRTC(nvrtcGetErrorString)(result)) + "\n" + log);
 }
 
 template <class Size, class Read>
-std::string read_text(nvrtcProgram program, Size size_of, Read read) {
+std::string read_output(nvrtcProgram program, Size size_of, Read read) {
     std::size_t size = 0;
     check(size_of(program, &size));
     std::string text(size, '\0');
     check(read(program, text.data()));
-    text.pop_back();
     return text;
+}
+
+bool has_machine_code_for(int capability) {
+    int count = 0;
+    check(NVRTC(nvrtcGetNumSupportedArchs)(&count));
+    std::vector<int> known(count);
+    check(NVRTC(nvrtcGetSupportedArchs)(known.data()));
+    return std::ranges::find(known, capability) != known.end();
 }
 
 }  // namespace
 
-CompiledKernel compile_kernel(const std::string& name) {
+std::string runtime_compiler_version() {
+    if (nvrtc_library() == nullptr) return "";
+    int major = 0;
+    int minor = 0;
+    check(NVRTC(nvrtcVersion)(&major, &minor));
+    return std::to_string(major) + "." + std::to_string(minor);
+}
+
+CompiledKernel compile_kernel(const std::string& name, const DeviceInfo& device) {
     std::vector<const char*> paths;
     std::vector<const char*> texts;
     for (const Source& source : embedded_sources()) {
@@ -53,14 +104,22 @@ CompiledKernel compile_kernel(const std::string& name) {
                                                                               NVRTC(nvrtcDestroyProgram));
     check(NVRTC(nvrtcAddNameExpression)(program, name.c_str()));
 
-    // The driver turns this PTX into code for whichever GPU it has.
-    constexpr std::array options{"--std=c++20", "--gpu-architecture=compute_75"};
-    const nvrtcResult result = NVRTC(nvrtcCompileProgram)(program, options.size(), options.data());
-    check(result, read_text(program, NVRTC(nvrtcGetProgramLogSize), NVRTC(nvrtcGetProgramLog)));
+    // A driver takes machine code from any toolkit of its major version, but PTX only from one as old as
+    // itself.
+    const bool is_known = has_machine_code_for(device.capability);
+    const std::string target =
+        "--gpu-architecture=" + (is_known ? "sm_" + std::to_string(device.capability) : "compute_75");
+    std::vector options{"--std=c++20", target.c_str()};
+    if (device.simulated()) options.push_back("-lineinfo");  // which leaves the PTX in the machine code
+    const nvrtcResult result =
+        NVRTC(nvrtcCompileProgram)(program, static_cast<int>(options.size()), options.data());
+    check(result, read_output(program, NVRTC(nvrtcGetProgramLogSize), NVRTC(nvrtcGetProgramLog)).c_str());
 
     const char* symbol = nullptr;
     check(NVRTC(nvrtcGetLoweredName)(program, name.c_str(), &symbol));
-    return {read_text(program, NVRTC(nvrtcGetPTXSize), NVRTC(nvrtcGetPTX)), symbol};
+    return {is_known ? read_output(program, NVRTC(nvrtcGetCUBINSize), NVRTC(nvrtcGetCUBIN))
+                     : read_output(program, NVRTC(nvrtcGetPTXSize), NVRTC(nvrtcGetPTX)),
+            symbol};
 }
 
 }  // namespace isoforge::gpu

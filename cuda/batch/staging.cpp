@@ -65,7 +65,7 @@ Staging::Slot& Staging::take(std::size_t bytes) {
     Slot& slot = slots_[turn_++ % slots_.size()];
     drain(slot);
     if (slot.host.size() < bytes) slot.host = PinnedBuffer<std::uint8_t>(std::bit_ceil(bytes));
-    if (slot.device.reserve(bytes, main_)) slot.handover.order(main_, slot.stream.get());
+    if (slot.device.reserve(bytes, pool_, main_)) slot.handover.order(main_, slot.stream.get());
     return slot;
 }
 

@@ -19,7 +19,8 @@ public:
     // Queues, on the main stream, the kernels that read or fill a buffer on the device.
     using Use = std::function<void(std::uint8_t* device_bytes)>;
 
-    Staging(cudaStream_t main, unsigned threads) : main_(main), threads_(threads) {}
+    Staging(const MemoryPool& pool, cudaStream_t main, unsigned threads)
+        : pool_(pool), main_(main), threads_(threads) {}
 
     // Has read `bytes` when it returns.
     void upload(std::span<const std::uint8_t> bytes, const Use& read);
@@ -48,6 +49,7 @@ private:
     void drain(Slot& slot) const;
     void copy(std::uint8_t* to, const std::uint8_t* from, std::size_t bytes) const;
 
+    const MemoryPool& pool_;
     cudaStream_t main_;
     unsigned threads_;
     std::array<Slot, 6> slots_;  // two chunks in flight, each with two operands and a result

@@ -5,18 +5,35 @@
 namespace isoforge::hunt {
 namespace {
 
-using Lanes = search::Warp<Suspect>;
+using Sink = search::SuspectBuffer<Suspect>;
 
+template <unsigned block_warps>
 __global__ void __maxnreg__(search::warp_registers)
-    probe_kernel(const __grid_constant__ Tables tables, Lanes::Sink found) {
-    Probe<Lanes>(tables, blockIdx.x, blockIdx.y * Lanes::count, found).run();
+    probe_kernel(const __grid_constant__ Tables tables, Sink found) {
+    using Lanes = search::Warp<Suspect, block_warps>;
+    const unsigned first_v = (blockIdx.y * blockDim.y + Lanes::index_in_block()) * Lanes::count;
+    if (first_v < tables.v_count) Probe<Lanes>(tables, blockIdx.x, first_v, found).run();
+}
+
+constexpr unsigned most_block_warps = 4;
+
+auto kernel_for(unsigned block_warps) {
+    return block_warps == 1 ? probe_kernel<1> : probe_kernel<most_block_warps>;
 }
 
 }  // namespace
 
-void launch_probes(const Tables& tables, unsigned windows, Suspect* suspects, unsigned long long* count,
-                   std::size_t capacity, cudaStream_t stream) {
-    gpu::launch(probe_kernel, {dim3(windows, tables.v_count / Lanes::count), Lanes::count, stream}, tables,
+unsigned best_probe_block_warps() {
+    return std::ranges::max({1U, 2U, most_block_warps}, {}, [](unsigned warps) {
+        return gpu::resident_warps(reinterpret_cast<const void*>(kernel_for(warps)), warps);
+    });
+}
+
+void launch_probes(const Tables& tables, unsigned windows, unsigned block_warps, Suspect* suspects,
+                   unsigned long long* count, std::size_t capacity, cudaStream_t stream) {
+    const unsigned warps = tables.v_count / search::warp_lanes;
+    const dim3 blocks(windows, (warps + block_warps - 1) / block_warps);
+    gpu::launch(kernel_for(block_warps), {blocks, dim3(search::warp_lanes, block_warps), stream}, tables,
                 {suspects, count, capacity});
 }
 

@@ -6,8 +6,12 @@
 
 namespace isoforge::hunt {
 
+// The smallest block, of up to four warps, that fills the current device as well as any. Most GPUs hold too
+// few blocks for those of one warp to fill them.
+unsigned best_probe_block_warps();
+
 // Queues the probes of so many windows. The count of suspects goes on past the capacity.
-void launch_probes(const Tables& tables, unsigned windows, Suspect* suspects, unsigned long long* count,
-                   std::size_t capacity, cudaStream_t stream);
+void launch_probes(const Tables& tables, unsigned windows, unsigned block_warps, Suspect* suspects,
+                   unsigned long long* count, std::size_t capacity, cudaStream_t stream);
 
 }  // namespace isoforge::hunt

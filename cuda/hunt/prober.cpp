@@ -13,27 +13,38 @@ namespace {
 class GpuSampler final : public Sampler {
 public:
     // The device must be current.
-    GpuSampler(std::shared_ptr<const Plan> shared_plan, int device)
-        : Sampler(std::move(shared_plan)), device_(device), tables_(plan().tables()) {
+    GpuSampler(std::shared_ptr<const Plan> shared_plan, const gpu::DeviceInfo& device)
+        : Sampler(std::move(shared_plan)),
+          device_(device.ordinal),
+          block_warps_(device.tuning.hunt_block_warps != 0 ? device.tuning.hunt_block_warps
+                                                           : best_probe_block_warps()),
+          tables_(plan().tables()) {
         tables_.v = v_.upload(plan().v, stream_);
         tables_.t = t_.upload(plan().t, stream_);
         tables_.stages = stages_.upload(plan().stages, stream_);
     }
+    ~GpuSampler() override { gpu::try_to_make_current(device_); }
 
 private:
     std::vector<Suspect> probe(const std::vector<Fraction>& windows) override {
-        const gpu::DeviceScope scope(device_);
+        gpu::make_current(device_);
         tables_.windows = windows_.upload(windows, stream_);
         while (true) {
-            launch_probes(tables_, windows.size() / (tables_.stage_count + 1), suspects_.reserve(capacity_),
-                          count_.upload({0}, stream_), capacity_, stream_.get());
-            const std::size_t count = search::download(count_.data(), 1, stream_).front();
-            if (count <= capacity_) return search::download(suspects_.data(), count, stream_);
+            launch_probes(tables_, windows.size() / (tables_.stage_count + 1), block_warps_,
+                          suspects_.reserve(capacity_), count_.zeroed(1, stream_), capacity_, stream_.get());
+            const std::size_t count = count_.read(0, stream_);
+            if (count == 0) return {};
+            if (count <= capacity_) {
+                const std::span<const Suspect> found = suspects_.download(0, count, stream_);
+                stream_.synchronize();
+                return {found.begin(), found.end()};
+            }
             capacity_ = 2 * count;
         }
     }
 
     int device_;
+    unsigned block_warps_;
     Tables tables_;
     std::size_t capacity_ = 1024;
     gpu::Stream stream_;
@@ -48,10 +59,10 @@ private:
 
 Hunters gpu_hunters(const std::shared_ptr<const Plan>& plan, std::span<const gpu::DeviceInfo> devices,
                     unsigned threads) {
-    Hunters hunters(std::max<std::size_t>(2 * devices.size(), threads));
+    Hunters hunters(std::max<std::size_t>(devices.front().tuning.hunt_streams * devices.size(), threads));
     for (std::size_t i = 0; i < hunters.size(); ++i) {
-        const int device = devices[i % devices.size()].ordinal;
-        const gpu::DeviceScope scope(device);
+        const gpu::DeviceInfo& device = devices[i % devices.size()];
+        gpu::make_current(device.ordinal);
         hunters[i] = std::make_unique<GpuSampler>(plan, device);
     }
     return hunters;
@@ -63,8 +74,8 @@ void check_against_cpu(std::span<const gpu::DeviceInfo> devices) {
     const auto small = std::make_shared<const Plan>(std::move(plan));
     const std::vector<Hit> expected = cpu_hunters(small, 1)[0]->run(0, 1);
     for (const gpu::DeviceInfo& device : devices) {
-        const gpu::DeviceScope scope(device.ordinal);
-        if (expected.empty() || GpuSampler(small, device.ordinal).run(0, 1) != expected) {
+        gpu::make_current(device.ordinal);
+        if (expected.empty() || GpuSampler(small, device).run(0, 1) != expected) {
             throw std::runtime_error(device.name + " missed a known hit, so its results cannot be trusted");
         }
     }

@@ -8,7 +8,7 @@
 
 namespace isoforge::hunt {
 
-// At least two hunters for each GPU, and `threads` in all if that is more: each confirms its own suspects.
+// A hunter for each stream of each GPU, or `threads` in all if that is more: each confirms its own suspects.
 Hunters gpu_hunters(const std::shared_ptr<const Plan>& plan, std::span<const gpu::DeviceInfo> devices,
                     unsigned threads);
 

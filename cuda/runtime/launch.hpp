@@ -8,10 +8,18 @@ namespace isoforge::gpu {
 
 struct Grid {
     dim3 blocks;
-    unsigned threads;
+    dim3 threads;
     cudaStream_t stream;
     std::size_t shared_bytes = 0;
 };
+
+// How many warps of a kernel a multiprocessor of the current device holds, in blocks of so many.
+inline unsigned resident_warps(const void* kernel, unsigned block_warps, std::size_t shared_bytes = 0) {
+    int blocks = 0;
+    ISOFORGE_CUDA_CHECK(cudaOccupancyMaxActiveBlocksPerMultiprocessor(
+        &blocks, kernel, static_cast<int>(32 * block_warps), shared_bytes));
+    return blocks * block_warps;
+}
 
 // For a kernel known by its address alone. The arguments must have exactly the types of its parameters.
 template <class... Arguments>

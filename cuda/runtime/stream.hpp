@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "cuda/runtime/error.hpp"
+#include "cuda/runtime/event.hpp"
 
 namespace isoforge::gpu {
 
@@ -15,13 +15,14 @@ public:
         handle_.reset(created);
     }
     cudaStream_t get() const { return handle_.get(); }
-    void synchronize() const { ISOFORGE_CUDA_CHECK(cudaStreamSynchronize(get())); }
+    void synchronize() const { end_.wait_for(get()); }
 
 private:
     struct Destroy {
         void operator()(cudaStream_t stream) const { cudaStreamDestroy(stream); }
     };
     std::unique_ptr<CUstream_st, Destroy> handle_;
+    Event end_;
 };
 
 }  // namespace isoforge::gpu

@@ -3,7 +3,6 @@
 #include <thrust/for_each.h>
 #include <thrust/iterator/counting_iterator.h>
 #include <thrust/iterator/transform_iterator.h>
-#include <thrust/sequence.h>
 #include <cub/device/device_radix_sort.cuh>
 #include <cub/device/device_scan.cuh>
 #include <cub/device/device_select.cuh>
@@ -23,21 +22,65 @@ void with_scratch(DeviceArray<std::byte>& scratch, Algorithm algorithm) {
     ISOFORGE_CUDA_CHECK(algorithm(scratch.reserve(bytes + 1), bytes));
 }
 
-// Copies the seed of each place into its lane. The places past the last seed repeat it.
+// Writes a product mod 2^(32 * words), with its words `stride` apart. The host would take several times
+// longer over this than over all the rest of a sweep.
+__device__ void multiply_out(const FactoredList& list, unsigned entry, unsigned words, std::uint32_t* out,
+                             unsigned stride) {
+    unsigned length = list.first_words;
+    for (unsigned i = 0; i < words; ++i) out[i * stride] = i < length ? list.first[i] : 0;
+    while (entry != 0) {
+        std::uint64_t factor = 1;
+        for (; entry != 0; entry = list.entries[entry].parent) {
+            const std::uint64_t more = factor * list.factors[list.entries[entry].progression];
+            if (more > UINT32_MAX) break;
+            factor = more;
+        }
+        length = min(length + 1, words);
+        std::uint64_t carry = 0;
+        for (unsigned i = 0; i < length; ++i, carry >>= 32) {
+            carry += out[i * stride] * factor;
+            out[i * stride] = static_cast<std::uint32_t>(carry);
+        }
+    }
+}
+
+struct PlaceHead {
+    FactoredList heads;
+    unsigned words;
+    std::uint32_t* values;
+    Size* sizes;
+
+    __device__ void operator()(unsigned head) const {
+        sizes[head] = heads.first_size + heads.entries[head].size;
+        multiply_out(heads, head, words, values + head * words, 1);
+    }
+};
+
+struct KeySeed {
+    const ListEntry* entries;
+    std::uint32_t* indices;
+    Size* sizes;
+
+    __device__ void operator()(unsigned seed) const {
+        indices[seed] = seed;
+        sizes[seed] = entries[seed].size;
+    }
+};
+
+// Puts the seed of each place into its lane. The places past the last seed repeat it.
 struct PlaceSeed {
-    const std::uint32_t* seeds;
-    unsigned seed_count, words;
+    FactoredList seeds;
+    unsigned words;
     std::uint32_t *indices, *rows;
     Size* sizes;
 
     __device__ void operator()(unsigned place) const {
-        if (place >= seed_count) {
-            indices[place] = indices[seed_count - 1];
-            sizes[place] = sizes[seed_count - 1];
+        if (place >= seeds.count) {
+            indices[place] = indices[seeds.count - 1];
+            sizes[place] = sizes[seeds.count - 1];
         }
-        const std::uint32_t* const seed = seeds + indices[place] * words;
         std::uint32_t* const column = rows + place / warp_lanes * warp_lanes * words + place % warp_lanes;
-        for (unsigned i = 0; i < words; ++i) column[i * warp_lanes] = seed[i];
+        multiply_out(seeds, indices[place], words, column, warp_lanes);
     }
 };
 
@@ -47,7 +90,7 @@ struct CountGroups {
     unsigned heads, seed_count;
     Size ceiling;
 
-    __device__ std::uint32_t operator()(unsigned head) const {
+    __device__ std::uint64_t operator()(unsigned head) const {
         if (head == heads) return 0;
         const Size* end =
             thrust::upper_bound(thrust::seq, seed_sizes, seed_sizes + seed_count, ceiling - head_sizes[head]);
@@ -57,35 +100,39 @@ struct CountGroups {
 
 }  // namespace
 
-TaskList TaskBuilder::build(Tables& tables, unsigned heads, const std::uint32_t* seeds,
-                            const Size* seed_sizes, unsigned seed_count, cudaStream_t stream) {
+TaskList TaskBuilder::build(Tables& tables, const FactoredList& heads, const FactoredList& seeds,
+                            cudaStream_t stream) {
     const auto on_stream = thrust::cuda::par_nosync.on(stream);
     const thrust::counting_iterator<unsigned> naturals(0);
-    const unsigned places = (seed_count + warp_lanes - 1) / warp_lanes * warp_lanes;
-    std::uint32_t* const unsorted = unsorted_indices_.reserve(seed_count);
-    std::uint32_t* const indices = indices_.reserve(places);
-    std::uint32_t* const rows = rows_.reserve(std::size_t{places} * tables.words);
-    std::uint32_t* const first_task = first_task_.reserve(heads + 1);
-    Size* const sizes = sizes_.reserve(places);
+    const PlaceHead place_head{heads, tables.words, heads_.reserve(std::size_t{heads.count} * tables.words),
+                               head_sizes_.reserve(heads.count)};
+    thrust::for_each_n(on_stream, naturals, heads.count, place_head);
+    tables.heads = place_head.values;
+    tables.head_sizes = place_head.sizes;
 
-    thrust::sequence(on_stream, unsorted, unsorted + seed_count);
+    const unsigned places = (seeds.count + warp_lanes - 1) / warp_lanes * warp_lanes;
+    const KeySeed unsorted{seeds.entries, unsorted_indices_.reserve(seeds.count),
+                           unsorted_sizes_.reserve(seeds.count)};
+    const PlaceSeed sorted{seeds, tables.words, indices_.reserve(places),
+                           rows_.reserve(std::size_t{places} * tables.words), sizes_.reserve(places)};
+    thrust::for_each_n(on_stream, naturals, seeds.count, unsorted);
     const int key_bits = std::bit_width(static_cast<unsigned>(tables.ceiling));
     with_scratch(scratch_, [&](void* scratch, std::size_t& bytes) {
-        return cub::DeviceRadixSort::SortPairs(scratch, bytes, seed_sizes, sizes, unsorted, indices,
-                                               seed_count, 0, key_bits, stream);
+        return cub::DeviceRadixSort::SortPairs(scratch, bytes, unsorted.sizes, sorted.sizes, unsorted.indices,
+                                               sorted.indices, seeds.count, 0, key_bits, stream);
     });
-    thrust::for_each_n(on_stream, naturals, places,
-                       PlaceSeed{seeds, seed_count, tables.words, indices, rows, sizes});
-    tables.seed_rows = rows;
-    tables.seed_sizes = sizes;
-    tables.seed_indices = indices;
+    thrust::for_each_n(on_stream, naturals, places, sorted);
+    tables.seed_rows = sorted.rows;
+    tables.seed_sizes = sorted.sizes;
+    tables.seed_indices = sorted.indices;
 
+    std::uint64_t* const first_task = first_task_.reserve(heads.count + 1);
     const auto groups = thrust::make_transform_iterator(
-        naturals, CountGroups{tables.head_sizes, sizes, heads, seed_count, tables.ceiling});
+        naturals, CountGroups{tables.head_sizes, sorted.sizes, heads.count, seeds.count, tables.ceiling});
     with_scratch(scratch_, [&](void* scratch, std::size_t& bytes) {
-        return cub::DeviceScan::ExclusiveSum(scratch, bytes, groups, first_task, heads + 1, stream);
+        return cub::DeviceScan::ExclusiveSum(scratch, bytes, groups, first_task, heads.count + 1, stream);
     });
-    return {first_task, heads};
+    return {first_task, heads.count};
 }
 
 void SuspectSorter::sort_unique(Suspect* suspects, std::size_t count, unsigned long long* count_left,

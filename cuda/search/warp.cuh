@@ -1,5 +1,5 @@
-// A warp as the Lanes of host/finder/search/kernel/walk.hpp. A block is one warp, so the compiler knows that
-// all which follows from the block's index is uniform.
+// A warp as the Lanes of host/finder/search/kernel/walk.hpp. A block is a column of at most `block_warps`
+// warps. Where that is one, the compiler knows that all which follows from the block's index is uniform.
 #pragma once
 
 #include <cstdint>
@@ -23,7 +23,7 @@ struct SuspectBuffer {
     }
 };
 
-template <class Suspect>
+template <class Suspect, unsigned block_warps = 1>
 struct Warp {
     static constexpr unsigned count = 32;
     static constexpr unsigned all_lanes = 0xffff'ffff;
@@ -31,6 +31,8 @@ struct Warp {
     using Carry = std::uint32_t;
     using Mask = bool;
     using Sink = SuspectBuffer<Suspect>;
+
+    __device__ static unsigned index_in_block() { return block_warps == 1 ? 0 : threadIdx.y; }
 
     template <class T>
     __device__ static T* own(T* rows) {
@@ -96,8 +98,8 @@ struct Warp {
 
     private:
         __device__ static Entry* entries() {
-            __shared__ Entry waiting[2 * count];
-            return waiting;
+            __shared__ Entry waiting[block_warps][2 * count];
+            return waiting[index_in_block()];
         }
 
         template <class Examine>

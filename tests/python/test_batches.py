@@ -1,5 +1,8 @@
 import gc
+import os
 import random
+import subprocess
+import sys
 
 import isoforge
 import pytest
@@ -79,6 +82,26 @@ for call in (lambda: Batch(Fp(419), backend="cuda"), lambda: search(Space(smooth
         print(error)
 """)
     assert output.startswith("[] cpu\n") and output.count("needs a GPU") == 2
+
+
+PASSED_OVER = """
+import pytest, isoforge
+field, space = isoforge.Fp(419), isoforge.Space(primes=[3, 5, 7], bits=(1, 64), word=8)
+with pytest.warns(RuntimeWarning, match="GPU 0, .* cannot be used: another process holds it"):
+    assert isoforge.Batch(field).backend == "cpu"
+with pytest.raises(RuntimeError, match="another process holds it"):
+    isoforge.Batch(field, backend="cuda")
+assert isoforge.Batch(field, device=1).backend == "cuda"
+with pytest.warns(RuntimeWarning, match="GPU 0"):
+    assert isoforge.search(space, backend="cuda") == isoforge.search(space, backend="cpu") != []
+"""
+
+
+@pytest.mark.gpu
+@pytest.mark.skipif("CUDASIM_SMS" not in os.environ, reason="it needs the simulator")
+def test_a_gpu_that_cannot_be_used_is_passed_over(tmp_path):
+    machine = {**os.environ, "CUDASIM_DEVICES": "2", "CUDASIM_EXCLUSIVE": str(tmp_path)}
+    subprocess.run(["flock", tmp_path / "gpu0", sys.executable, "-c", PASSED_OVER], env=machine, check=True)
 
 
 @pytest.mark.gpu

@@ -7,14 +7,6 @@
 
 namespace isoforge {
 
-gpu::Inventory gpu_inventory() {
-#ifdef ISOFORGE_HAS_CUDA
-    return gpu::visible_devices();
-#else
-    return {{}, "this build has no CUDA back end"};
-#endif
-}
-
 search::Searchers make_searchers(search::Method method, [[maybe_unused]] unsigned word_bits,
                                  [[maybe_unused]] const std::vector<gpu::DeviceInfo>& gpus,
                                  unsigned threads) {

@@ -2,15 +2,12 @@
 // CUDA.
 #pragma once
 
-#include "cuda/runtime/devices.hpp"
 #include "host/finder/hunt/hunter.hpp"
 #include "host/finder/hunt/plan.hpp"
 #include "host/finder/search/searcher.hpp"
+#include "tools/engines/gpus.hpp"
 
 namespace isoforge {
-
-// The visible GPUs, or why there are none.
-gpu::Inventory gpu_inventory();
 
 // On these GPUs, each of which first has to find a known hit. Without any, on the CPU.
 search::Searchers make_searchers(search::Method method, unsigned word_bits,

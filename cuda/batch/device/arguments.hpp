@@ -10,7 +10,7 @@ using Count = unsigned long long;
 
 inline constexpr int word_bits = 32;
 inline constexpr int warp_threads = 32;
-inline constexpr int block_threads = 128;
+inline constexpr int block_threads = 128;  // the arithmetic kernel also takes fewer warps
 inline constexpr int max_thread_words = 32;
 
 // A vector is a row of tiles, one to a warp. Each thread holds an even number of words of one value, and
@@ -27,7 +27,7 @@ struct Modulus {
 inline constexpr int max_kernel_steps = 128;
 
 // x = in; the steps; out = x.
-struct Program {
+struct KernelJob {
     Modulus modulus;
     Word* out;
     const Word* in;

@@ -37,7 +37,7 @@ inline constexpr int least_blocks<GroupField<10>> = 4;
 // Every operation, conversion and formula is a program for this kernel, so each size is compiled only once.
 template <class Field>
 __global__ void __launch_bounds__(block_threads, least_blocks<Field>)
-    run_program(const __grid_constant__ Program job) {
+    run_program(const __grid_constant__ KernelJob job) {
     using core::Action;
     using Element = typename Field::Element;
     if (own_tile() >= job.tiles) return;

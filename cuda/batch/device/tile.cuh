@@ -7,7 +7,7 @@ namespace isoforge::gpu {
 
 ISOFORGE_DEVICE int lane() { return threadIdx.x % warp_threads; }
 ISOFORGE_DEVICE Count own_tile() {
-    return Count{blockIdx.x} * (block_threads / warp_threads) + threadIdx.x / warp_threads;
+    return Count{blockIdx.x} * (blockDim.x / warp_threads) + threadIdx.x / warp_threads;
 }
 
 // `first` is where a lane's first word lies.

@@ -5,7 +5,7 @@
 
 namespace isoforge::gpu {
 
-// Each takes a Program.
+// Each takes a KernelJob.
 struct KernelSet {
     const void* base;
     const void* quadratic;

@@ -10,7 +10,7 @@ namespace isoforge::gpu {
 [[nodiscard]] const void* bare_products_kernel();
 inline constexpr int bare_products_a_round = 256;
 
-// Each takes a Program of products, with the constants and elements that pmns_field.cuh describes. A
+// Each takes a KernelJob of products, with the constants and elements that pmns_field.cuh describes. A
 // coefficient has pmns_words words.
 [[nodiscard]] const void* pmns_p503_kernel();
 [[nodiscard]] const void* pmns_p736_kernel();

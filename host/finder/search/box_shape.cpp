@@ -37,6 +37,7 @@ struct Tally {
     double corners = 1;  // to a number
     double anchors = 1;  // to a number
     double modulus = 1;
+    double divisors = 1;
     double multipliers = 1;
     double largest_multiplier = 1;
 
@@ -50,6 +51,7 @@ struct Tally {
         corners = every(axis.divisors) / every(1);
         anchors = every(axis.side()) / every(1);
         modulus = std::pow(axis.prime, axis.divisors - 1);
+        divisors = axis.divisors;
         multipliers = axis.multipliers;
         largest_multiplier = std::pow(axis.prime, axis.side() - axis.divisors);
     }
@@ -57,8 +59,8 @@ struct Tally {
     // With one axis changed.
     Tally replacing(const Tally& before, const Tally& after) const {
         Tally result = *this;
-        for (const auto total : {&Tally::corners, &Tally::anchors, &Tally::modulus, &Tally::multipliers,
-                                 &Tally::largest_multiplier}) {
+        for (const auto total : {&Tally::corners, &Tally::anchors, &Tally::modulus, &Tally::divisors,
+                                 &Tally::multipliers, &Tally::largest_multiplier}) {
             result.*total = this->*total / before.*total * after.*total;
         }
         return result;
@@ -104,6 +106,7 @@ private:
 
     double cost(const Tally& total, double anchor_cost) const {
         const bool allowed = total.modulus < std::exp2(std::min(word_bits_, 32U) - 1) &&
+                             total.divisors < Box::most_divisors + 0.5 &&
                              total.multipliers < Box::most_multipliers + 0.5 &&
                              total.largest_multiplier < 0x1p29;
         if (!allowed) return impossible;

@@ -15,33 +15,49 @@ Progression::Progression(std::size_t prime_index, std::uint32_t prime, unsigned 
       factor(power(prime, stride).get_ui()),
       size(size_of(factor)) {}
 
-std::size_t count_products(std::span<const Progression> progressions, Size room, std::size_t limit) {
-    if (progressions.empty()) return 1;
-    const Progression& last = progressions.back();
-    const std::size_t powers = std::min<std::size_t>(last.count, room / last.size + 1);
-    if (progressions.size() == 1) return powers;
-    std::size_t count = 0;
-    for (std::size_t k = 0; k < powers && count <= limit; ++k, room -= last.size) {
-        count += count_products(progressions.first(progressions.size() - 1), room, limit - count);
-    }
+ProductCount::ProductCount(Size room, std::span<const Progression> progressions)
+    : room_(room), cell_(room / 1024 + 1), within_(room / cell_ + 1, 1) {
+    for (const Progression& progression : progressions) add(progression);
+}
+
+std::vector<std::size_t> ProductCount::shifts(const Progression& progression) const {
+    std::vector<std::size_t> cells;
+    for (Size size = 0; cells.size() < progression.count && size <= room_; size += progression.size)
+        cells.push_back(size / cell_);
+    return cells;
+}
+
+double ProductCount::bound_with(const Progression& progression) const {
+    double count = 0;
+    for (const std::size_t shift : shifts(progression)) count += within_[within_.size() - 1 - shift];
     return count;
 }
 
-Products::Products(std::vector<Progression> progressions, Size room)
+void ProductCount::add(const Progression& progression) {
+    std::vector<float> sums(within_.size());
+    for (const std::size_t shift : shifts(progression)) {
+        for (std::size_t c = shift; c < sums.size(); ++c) sums[c] += within_[c - shift];
+    }
+    within_ = std::move(sums);
+}
+
+Products::Products(std::vector<Progression> progressions, Size room, std::size_t expected)
     : progressions_(std::move(progressions)) {
+    std::ranges::sort(progressions_, {}, &Progression::size);
+    entries_.reserve(expected);
     entries_.push_back({0, 0, 0});
     add_multiples(0, progressions_.size(), room);
 }
 
 void Products::add_multiples(std::uint32_t of, std::uint32_t progressions, Size room) {
-    for (std::uint32_t j = 0; j < progressions; ++j) {
+    const Size least = entries_[of].size;
+    for (std::uint32_t j = 0; j < progressions && least + progressions_[j].size <= room; ++j) {
         std::uint32_t parent = of;
-        for (unsigned k = 1; k < progressions_[j].count; ++k) {
-            const Size size = entries_[parent].size + progressions_[j].size;
-            if (size > room) break;
+        Size size = least;
+        for (unsigned k = 1; k < progressions_[j].count && (size += progressions_[j].size) <= room; ++k) {
             entries_.push_back({parent, j, size});
             parent = entries_.size() - 1;
-            if (j > 0) add_multiples(parent, j, room);
+            if (j > 0 && size + progressions_[0].size <= room) add_multiples(parent, j, room);
         }
     }
 }
@@ -51,7 +67,7 @@ std::vector<std::uint32_t> Products::values(const Integer& first, unsigned words
     mpz_export(values.data(), nullptr, -1, sizeof(std::uint32_t), 0, 0, first.get_mpz_t());
     const unsigned first_bits = bit_length(first);
     for (std::size_t i = 1; i < size(); ++i) {
-        const Entry& entry = entries_[i];
+        const ListEntry& entry = entries_[i];
         const std::uint64_t factor = progressions_[entry.progression].factor;
         const unsigned length = std::min(words, (first_bits + entry.size / one_bit + 1) / 32 + 1);
         std::uint64_t carry = 0;

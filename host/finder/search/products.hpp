@@ -21,24 +21,35 @@ struct Progression {
     Progression(std::size_t prime_index, std::uint32_t prime, unsigned exponent_stride, unsigned powers);
 };
 
-// How many products of these progressions have a size of at most `room`. Stops counting past `limit`.
-std::size_t count_products(std::span<const Progression> progressions, Size room, std::size_t limit);
+// Bounds how many products of some progressions have a size of at most `room`, without listing them. Sizes
+// are rounded down to a grid, so it errs upwards, by a few percent.
+class ProductCount {
+public:
+    explicit ProductCount(Size room, std::span<const Progression> progressions = {});
 
-// Those products, depth first. Each is an earlier one times the factor of one progression, and until it is
-// listed, no product comes between them but those that add earlier progressions.
+    double bound() const { return within_.back(); }
+    double bound_with(const Progression& progression) const;
+    void add(const Progression& progression);
+
+private:
+    // How many cells each power takes, of those that fit.
+    std::vector<std::size_t> shifts(const Progression& progression) const;
+
+    Size room_, cell_;
+    std::vector<float> within_;  // [c]: the products of at most c cells; exact up to 2^24
+};
+
+// Those products, depth first, with the progressions by ascending size. Each is an earlier one times the
+// factor of one progression, and until it is listed, no product comes between them but those that add earlier
+// progressions.
 class Products {
 public:
-    struct Entry {
-        std::uint32_t parent;
-        std::uint32_t progression;
-        Size size;
-    };
-
     Products() = default;
-    Products(std::vector<Progression> progressions, Size room);
+    // `expected` is how many entries to make room for.
+    Products(std::vector<Progression> progressions, Size room, std::size_t expected = 0);
 
     const std::vector<Progression>& progressions() const { return progressions_; }
-    const std::vector<Entry>& entries() const { return entries_; }  // entry 0 is the empty product
+    const std::vector<ListEntry>& entries() const { return entries_; }  // entry 0 is the empty product
     std::size_t size() const { return entries_.size(); }
 
     // Each product times `first`, mod 2^(32 * words). `first` must fit.
@@ -50,7 +61,7 @@ private:
     void add_multiples(std::uint32_t of, std::uint32_t progressions, Size room);
 
     std::vector<Progression> progressions_;
-    std::vector<Entry> entries_;
+    std::vector<ListEntry> entries_;
 };
 
 }  // namespace isoforge::search

@@ -9,28 +9,47 @@ namespace {
 
 constexpr Size any_size = 32 * one_bit;  // of a multiplier or a divisor
 
-// Moves progressions, in order, from `pool` to the result, while their products number at most `limit`.
-std::vector<Progression> take_fitting(std::vector<Progression>& pool, Size room, std::size_t limit,
-                                      std::size_t most) {
-    constexpr int patience = 3;
-    std::vector<Progression> taken;
-    int refused = 0;
-    std::erase_if(pool, [&](const Progression& progression) {
-        if (taken.size() == most || refused == patience) return false;
-        taken.push_back(progression);
-        if (count_products(taken, room, limit) <= limit) return true;
-        taken.pop_back();
-        ++refused;
-        return false;
-    });
-    return taken;
-}
+// The progressions that one list takes from the pool.
+class Share {
+public:
+    explicit Share(Size room) : room_(room), count_(room) {}
 
-std::vector<Size> sizes_of(const Products& products, Size first) {
-    std::vector<Size> sizes;
-    sizes.reserve(products.size());
-    for (const auto& entry : products.entries()) sizes.push_back(first + entry.size);
-    return sizes;
+    // Takes them in order, while it has at most `most` of them and `limit` products.
+    void take_fitting(std::vector<Progression>& pool, std::size_t limit, std::size_t most = SIZE_MAX) {
+        constexpr int patience = 3;
+        int refused = 0;
+        std::erase_if(pool, [&](const Progression& progression) {
+            if (taken_.size() == most || refused == patience) return false;
+            if (count_.bound_with(progression) > limit) {
+                ++refused;
+                return false;
+            }
+            count_.add(progression);
+            taken_.push_back(progression);
+            return true;
+        });
+    }
+
+    Products list() const { return {taken_, room_, static_cast<std::size_t>(count_.bound())}; }
+
+private:
+    Size room_;
+    ProductCount count_;
+    std::vector<Progression> taken_;
+};
+
+// The walk leaves a progression for the seeds, or most lanes would be idle. In a small region it is short,
+// so that what it leaves has a product for every lane.
+Products take_walk(std::vector<Progression>& pool, Size room, const Capacity& capacity) {
+    constexpr std::size_t shortest = 64;
+    for (std::size_t limit = capacity.nodes;; limit /= 4) {
+        std::vector<Progression> rest = pool;
+        Share walk(room);
+        walk.take_fitting(rest, limit, std::min<std::size_t>(capacity.slots, pool.size() / 2));
+        if (limit > shortest && ProductCount(room, rest).bound() < capacity.lanes) continue;
+        pool = std::move(rest);
+        return walk.list();
+    }
 }
 
 // The entries of a list of single words, by ascending value.
@@ -52,11 +71,11 @@ std::optional<Sweep> Sweep::plan(const Space& space, const Region& region, doubl
     tables.floor = static_cast<Size>(space.min_bits - 1) * one_bit - size_error;
     tables.ceiling = static_cast<Size>(space.max_bits) * one_bit + size_error;
 
-    const Integer least = space.value(region.least_member());
+    sweep.least = space.value(region.least_member());
     long exponent = 0;
-    const double mantissa = mpz_get_d_2exp(&exponent, least.get_mpz_t());
-    const Size least_size = static_cast<Size>(exponent) * one_bit + size_of(mantissa);
-    const Size room = tables.ceiling - least_size;
+    const double mantissa = mpz_get_d_2exp(&exponent, sweep.least.get_mpz_t());
+    sweep.least_size = static_cast<Size>(exponent) * one_bit + size_of(mantissa);
+    const Size room = tables.ceiling - sweep.least_size;
 
     std::vector<Axis> axes;
     for (std::size_t j = 0; j < space.primes.size(); ++j) {
@@ -72,22 +91,26 @@ std::optional<Sweep> Sweep::plan(const Space& space, const Region& region, doubl
     }
     std::ranges::sort(pool, {}, &Progression::size);
 
-    // The walk leaves a progression for the seeds, or most lanes would be idle.
-    constexpr double fewest_seeds = 1024;
-    const auto seed_limit = static_cast<std::size_t>(
-        std::clamp<double>(anchors / capacity.anchors_per_seed, fewest_seeds, capacity.seeds));
-    auto walk =
-        take_fitting(pool, room, capacity.nodes, std::min<std::size_t>(capacity.slots, pool.size() / 2));
-    auto seeds = take_fitting(pool, room, seed_limit, pool.size());
-    if (count_products(pool, room, capacity.heads) > capacity.heads) return std::nullopt;
+    sweep.node_list_ = take_walk(pool, room, capacity);
 
-    sweep.node_list_ = Products(std::move(walk), room);
-    sweep.seed_list_ = Products(std::move(seeds), room);
-    sweep.head_list_ = Products(std::move(pool), room);
-    sweep.heads = sweep.head_list_.values(least, tables.words);
-    sweep.seeds = sweep.seed_list_.values(1, tables.words);
-    sweep.head_sizes = sizes_of(sweep.head_list_, least_size);
-    sweep.seed_sizes = sizes_of(sweep.seed_list_, 0);
+    // Both lists cost the same to make, so the seeds take more of the primes while the heads outnumber them.
+    constexpr double fewest_seeds = 1024;
+    auto seed_limit = static_cast<std::size_t>(
+        std::clamp<double>(anchors / capacity.anchors_per_seed, fewest_seeds, capacity.seeds));
+    Share seeds(room);
+    double head_count = 0;
+    while (true) {
+        const bool is_last = seed_limit == capacity.seeds;
+        const std::size_t head_limit = is_last ? capacity.heads : std::min(2 * seed_limit, capacity.heads);
+        seeds.take_fitting(pool, seed_limit);
+        head_count = ProductCount(room, pool).bound();
+        if (head_count <= head_limit) break;
+        if (is_last) return std::nullopt;
+        seed_limit = std::min(4 * seed_limit, capacity.seeds);
+    }
+
+    sweep.seeds = seeds.list();
+    sweep.heads = Products(std::move(pool), room, static_cast<std::size_t>(head_count));
     sweep.lay_out_walk();
     sweep.lay_out_box(axes);
     return sweep;
@@ -160,8 +183,8 @@ void Sweep::lay_out_box(std::span<const Axis> axes) {
 void Sweep::confirm(std::span<const Suspect> suspects, std::vector<Exponents>& hits) const {
     for (const Suspect suspect : suspects) {
         Exponents exponents = region_->least_member();
-        head_list_.add_exponents(suspect.head, exponents);
-        seed_list_.add_exponents(suspect.seed, exponents);
+        heads.add_exponents(suspect.head, exponents);
+        seeds.add_exponents(suspect.seed, exponents);
         node_list_.add_exponents(suspect.node, exponents);
         multiplier_list_.add_exponents(multiplier_order_.at(suspect.multiplier), exponents);
         divisor_list_.add_exponents(divisor_order_.at(suspect.divisor), exponents);

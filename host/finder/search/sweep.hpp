@@ -16,6 +16,7 @@ struct Capacity {
     std::size_t seeds;
     std::size_t nodes;
     unsigned slots;
+    std::size_t lanes;        // that a sweep should give work to
     double anchors_per_seed;  // below this, making the seeds would show in the time
     SieveCosts costs;
 };
@@ -31,8 +32,9 @@ public:
 
     // Complete but for the pointers, which depend on where the back end puts these lists.
     Tables tables{};
-    std::vector<std::uint32_t> heads, seeds;  // tables.words words each; the seeds are not yet sorted
-    std::vector<Size> head_sizes, seed_sizes;
+    Integer least;  // a head is this times an entry of `heads`
+    Size least_size = 0;
+    Products heads, seeds;  // the back end multiplies these out, and sorts the seeds
     std::vector<Node> nodes;
     std::vector<Divisor> divisors;
 
@@ -47,7 +49,7 @@ private:
 
     const Space* space_;
     const Region* region_;
-    Products head_list_, seed_list_, node_list_, multiplier_list_, divisor_list_;
+    Products node_list_, multiplier_list_, divisor_list_;
     std::vector<std::uint32_t> multiplier_order_, divisor_order_;  // entries, by ascending size
 };
 

@@ -16,20 +16,24 @@ constexpr std::size_t transfers_a_chunk = 3;
 // The canonical bytes of some points: every X, and from the next whole tile on, every Z.
 class Chunk {
 public:
-    Chunk(const Batch& batch, std::size_t first, std::size_t count)
+    // Zeroing the bytes would take one thread about as long as all the rest takes.
+    Chunk(const Batch& batch, std::size_t most_tiles)
         : batch_(&batch),
-          first_(first),
-          count_(count),
-          tiles_(batch.layout().tiles_for(count)),
-          bytes_(plain().elements * batch.field().encoded_size()) {}
+          bytes_(std::make_unique_for_overwrite<std::uint8_t[]>(2 * coordinate_bytes(most_tiles))) {}
 
     [[nodiscard]] std::size_t tiles() const { return tiles_; }
     [[nodiscard]] Plain plain() const {
         return batch_->canonical(2 * tiles_ * batch_->layout().tile_elements);
     }
-    [[nodiscard]] std::uint8_t* bytes() { return bytes_.data(); }
+    [[nodiscard]] std::uint8_t* bytes() { return bytes_.get(); }
 
-    void encode(const Limb* points) {
+    void encode(const Limb* points, std::size_t first, std::size_t count) {
+        first_ = first;
+        count_ = count;
+        tiles_ = batch_->layout().tiles_for(count);
+        const std::size_t used = count * batch_->field().encoded_size();
+        const std::size_t half = coordinate_bytes(tiles_);
+        for (std::uint8_t* start : {bytes(), bytes() + half}) std::fill(start + used, start + half, 0);
         each_coordinate(
             [&](std::uint8_t* bytes, std::size_t at) { batch_->field().encode(bytes, points + at); });
     }
@@ -40,23 +44,27 @@ public:
     }
 
 private:
+    [[nodiscard]] std::size_t coordinate_bytes(std::size_t tiles) const {
+        return tiles * batch_->layout().tile_elements * batch_->field().encoded_size();
+    }
+
     template <class Visit>
     void each_coordinate(const Visit& visit) {
         constexpr std::size_t grain = 256;
         const Field& f = batch_->field();
+        const std::size_t half = coordinate_bytes(tiles_);
         share_out(2 * count_, grain, batch_->threads(), [&](std::size_t first, std::size_t count) {
             for (std::size_t i = first; i < first + count; ++i) {
-                visit(&bytes_[i % 2 * (bytes_.size() / 2) + i / 2 * f.encoded_size()],
-                      (2 * first_ + i) * f.limbs());
+                visit(&bytes_[i % 2 * half + i / 2 * f.encoded_size()], (2 * first_ + i) * f.limbs());
             }
         });
     }
 
     const Batch* batch_;
-    std::size_t first_;
-    std::size_t count_;
-    std::size_t tiles_;
-    std::vector<std::uint8_t> bytes_;
+    std::size_t first_ = 0;
+    std::size_t count_ = 0;
+    std::size_t tiles_ = 0;
+    std::unique_ptr<std::uint8_t[]> bytes_;
 };
 
 }  // namespace
@@ -132,26 +140,27 @@ void PointMap::push(Batch& batch, Limb* images, const Limb* points, std::size_t 
     const std::size_t most_tiles = std::clamp<std::size_t>(room, 1, layout.tiles_for(count));
     const Tiles registers(engine, register_count * most_tiles);
 
-    std::optional<Chunk> queued;
-    std::optional<Chunk> next;
+    const std::size_t most = most_tiles * layout.tile_elements;
+    Chunk next(batch, most_tiles);
+    Chunk queued(batch, count > most ? most_tiles : 0);
     const PendingWrites writes(engine);
-    for (std::size_t first = 0, most = most_tiles * layout.tile_elements; first < count; first += most) {
-        next.emplace(batch, first, std::min(most, count - first)).encode(points);
+    for (std::size_t first = 0; first < count; first += most) {
+        next.encode(points, first, std::min(most, count - first));
         writes.finish();
 
-        const std::size_t stride = next->tiles() * layout.tile_bytes;
+        const std::size_t stride = next.tiles() * layout.tile_bytes;
         std::byte* const running = registers.data() + running_register * stride;
-        engine.read(registers.data(), next->bytes(), next->plain());
+        engine.read(registers.data(), next.bytes(), next.plain());
         record(registers.data(), stride, constants.tiles().data(), layout, [&](std::span<const Step> steps) {
-            engine.run(running, registers.data(), next->tiles(), steps);
+            engine.run(running, registers.data(), next.tiles(), steps);
         });
-        engine.write(next->bytes(), next->plain(), registers.data());
+        engine.write(next.bytes(), next.plain(), registers.data());
 
-        if (queued) queued->decode(images);
-        queued.swap(next);
+        queued.decode(images);
+        std::swap(queued, next);
     }
     writes.finish();
-    if (queued) queued->decode(images);
+    queued.decode(images);
 }
 
 }  // namespace isoforge::core

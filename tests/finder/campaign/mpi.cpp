@@ -88,3 +88,12 @@ TEST_CASE("a CUDA rank and a CPU rank search together", "[.][gpu]") {
     CHECK_THAT(ranks[1]["backend"].get<std::string>(), mentions("CPU"));
     CHECK(ranks[0]["pieces"] > 0);
 }
+
+TEST_CASE("ranks keep off each other's GPUs, which are in exclusive mode", "[.][gpu]") {
+    const ScratchDirectory locks;
+    const Words rank = words("env CUDASIM_DEVICES=2 CUDASIM_EXCLUSIVE=" + (locks / "").string()) +
+                       program("search --smooth 7 --bits 200:260 --word 16 --backend cuda --json");
+    const Outcome outcome = run_ranks({rank, rank});
+    CHECK(outcome.status == 0);
+    CHECK_THAT(outcome.err, !mentions("cannot be used"));
+}

@@ -1,3 +1,4 @@
+#include "cuda/hunt/probe_kernel.hpp"
 #include "cuda/hunt/prober.hpp"
 #include "host/finder/hunt/cpu/prober.hpp"
 #include "tests/support/catch.hpp"
@@ -13,11 +14,21 @@ TEST_CASE("the GPU finds the hits that the CPU finds, in their order", "[sanitiz
     // With one zero 16-bit word, the suspects overflow the first buffer.
     const unsigned zero_words = GENERATE(1, 2);
     Plan plan({search::make_space(search::odd_primes_up_to(61), 250, 256, 16, 27), zero_words, false, {}}, 9);
-    plan.v.resize(2 * list_step);
+    plan.v.resize(3 * list_step);
     plan.t.resize(zero_words == 1 ? 256 : 2048);
     const auto shared_plan = std::make_shared<const Plan>(plan);
     const std::vector<Hit> expected = cpu_hunters(shared_plan, 1)[0]->run(5, 3);
     CHECK(expected.size() > (zero_words == 1 ? 1024 : 10));
-    for (const auto& hunter : gpu_hunters(shared_plan, inventory.devices, 1))
-        CHECK((hunter->run(5, 3) == expected));
+    std::vector<gpu::DeviceInfo> devices = inventory.devices;
+    for (const char* settings :
+         {"hunt_streams=1,hunt_block_warps=1", "hunt_block_warps=2", "hunt_block_warps=4"}) {
+        for (gpu::DeviceInfo& device : devices) device.tuning = device.tuning.with(settings);
+        for (const auto& hunter : gpu_hunters(shared_plan, devices, 1))
+            CHECK((hunter->run(5, 3) == expected));
+    }
+}
+
+// On a simulated RTX 3090, whose multiprocessors hold 48 warps but only 16 blocks.
+TEST_CASE("blocks grow where those of one warp cannot fill a GPU", "[.][consumer]") {
+    CHECK(best_probe_block_warps() > 1);
 }

@@ -12,4 +12,7 @@ if(ISOFORGE_HAS_CUDA)
   add_test(NAME search-gpu-races COMMAND ${PROJECT_SOURCE_DIR}/tests/on-device $<TARGET_FILE:test-search-gpu> "[sanitize]")
   set_tests_properties(search-gpu-races PROPERTIES LABELS gpu SKIP_RETURN_CODE 77
     ENVIRONMENT "CUDASIM_SMS=2;CUDASIM_DEVICES=2;CUDASIM_RACES=1;CUDASIM_REVERSE=1")
+  add_test(NAME search-gpu-consumer COMMAND ${PROJECT_SOURCE_DIR}/tests/on-device $<TARGET_FILE:test-search-gpu> "[consumer]")
+  set_tests_properties(search-gpu-consumer PROPERTIES LABELS gpu SKIP_RETURN_CODE 77
+    ENVIRONMENT "CUDASIM_SMS=2;CUDASIM_DEVICES=3;CUDASIM_ARCH=75,86,90")
 endif()

@@ -20,7 +20,7 @@ void check_every_cpu_path(const test::KnownSpace& known) {
 
 // Drops every suspect.
 const CpuKernels blind_kernels{"blind", 1, [](Method, unsigned) -> CpuKernels::Kernel {
-                                   return [](const Tables&, Task, std::uint32_t*, SuspectSink&) {};
+                                   return [](const Tables&, SweepTask, std::uint32_t*, SuspectSink&) {};
                                }};
 
 }  // namespace

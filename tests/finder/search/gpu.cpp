@@ -1,3 +1,5 @@
+#include "cuda/search/capacity.hpp"
+#include "cuda/search/kernels.hpp"
 #include "cuda/search/searcher.hpp"
 #include "host/finder/search/cpu/searcher.hpp"
 #include "host/finder/search/run.hpp"
@@ -60,6 +62,30 @@ TEST_CASE("a full buffer loses nothing", "[sanitize]") {
     const test::KnownSpace known = test::enumerate(make_space({3, 5, 7, 11}, 100, 110, 8));
     REQUIRE(known.hits.size() > 10 * capacity);
     test::check_hits(known, gpu_searchers(Method::sieve, devices(), capacity));
+}
+
+TEST_CASE("no setting changes the hits") {
+    std::vector<gpu::DeviceInfo> tuned = devices();
+    const char* const settings = GENERATE("search_streams=1,search_warps=64,search_list_kb=1,search_walk=1",
+                                          "search_warps=1,search_anchor_cost=1000,search_survivor_cost=1");
+    for (gpu::DeviceInfo& device : tuned) device.tuning = device.tuning.with(settings);
+    const Searchers searchers = gpu_searchers(Method::sieve, tuned);
+    CHECK(searchers.size() == tuned.size() * tuned[0].tuning.search_streams);
+    test::check_hits(by_cpu(make_space(odd_primes_up_to(53), 40, 44, 16, 27)), searchers);
+}
+
+// On a simulated T4, RTX 3090 and H100.
+TEST_CASE("the walk's stack leaves room for the warps of each GPU", "[.][consumer]") {
+    std::vector<std::pair<unsigned, unsigned>> slots_and_warps;
+    for (const gpu::DeviceInfo& device : devices()) {
+        gpu::make_current(device.ordinal);
+        const auto warps_with = [](std::size_t bytes) {
+            return resident_search_warps(Method::sieve, 32, bytes);
+        };
+        const unsigned slots = gpu_capacity(make_space({3, 5}, 353, 479, 32), device, warps_with).slots;
+        slots_and_warps.emplace_back(slots, warps_with(slots * warp_slot_bytes(15)));
+    }
+    CHECK(slots_and_warps == decltype(slots_and_warps){{2, 11}, {2, 15}, {3, 26}});
 }
 
 TEST_CASE("the command names its GPU, and prints what the CPU prints") {

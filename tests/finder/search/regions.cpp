@@ -1,4 +1,5 @@
 #include <algorithm>
+#include "host/finder/search/products.hpp"
 
 #include "host/finder/search/frontier.hpp"
 #include "tests/finder/search/oracle.hpp"
@@ -66,4 +67,18 @@ TEST_CASE("the first piece of a vast space comes at once") {
     const Estimator estimator(make_space(odd_primes_up_to(1000), 2000, 2100, 32));
     CHECK(estimator.candidates() > 1e100);
     CHECK(Frontier(estimator).take(1e10)->candidates <= 1e10);
+}
+
+TEST_CASE("the count of a list of products is never too low, and is close") {
+    std::mt19937_64 random(3);
+    for (int round = 0; round < 200; ++round) {
+        std::vector<Progression> progressions;
+        for (const std::uint32_t prime : odd_primes_up_to(23)) {
+            if (random() % 3 != 0) progressions.emplace_back(0, prime, 1 + random() % 3, 2 + random() % 9);
+        }
+        const auto room = static_cast<Size>(random() % (50 * one_bit));
+        const auto listed = static_cast<double>(Products(progressions, room).size());
+        const double bound = ProductCount(room, progressions).bound();
+        CHECK((listed <= bound && bound <= 1.1 * listed + 1));
+    }
 }

@@ -5,9 +5,11 @@
 #include "cuda/batch/shape.hpp"
 #include "cuda/runtime/buffer.hpp"
 #include "cuda/runtime/devices.hpp"
+#include "cuda/runtime/memory_pool.hpp"
 #include "cuda/runtime/stream.hpp"
 #include "host/toolkit/number/presets.hpp"
 #include "tests/library/batch/checks.hpp"
+#include "tests/library/batch/nvrtc.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/files.hpp"
 
@@ -52,7 +54,8 @@ TEST_CASE("groups of every size match GMP") {
     check_operations(general(), Reference("csidh-9216", 1), 3);
 }
 
-TEST_CASE("shaped kernels match GMP") {
+TEST_CASE("shaped kernels match GMP", "[shaped]") {
+    if (!has_nvrtc()) return;
     // Large steps of each parity, zero words, odd sizes, and every amount of spare bits that changes the
     // code.
     for (const char* prime : {"sike-p434", "sqisign-324", "2^127-1", "2^126-137", "2^128-159", "2^192-2^64-1",
@@ -63,7 +66,8 @@ TEST_CASE("shaped kernels match GMP") {
         check_arithmetic(shaped(), Reference(prime, 2), 64);
 }
 
-TEST_CASE("groups use the low words of p + 1") {
+TEST_CASE("groups use the low words of p + 1", "[shaped]") {
+    if (!has_nvrtc()) return;
     // A multiplier of one word, of most words, and of half of them with no spare bit.
     const Target target = shaped();
     const auto check = [&](const Reference& reference) {
@@ -76,11 +80,12 @@ TEST_CASE("groups use the low words of p + 1") {
     CHECK_THAT(shaped().open(Reference("csidh-1792", 1)).kernels(), mentions("general"));
 }
 
-TEST_CASE("a group's threads take turns in shared memory", "[sanitize]") {
+TEST_CASE("a group's threads take turns in shared memory", "[sanitize][shaped]") {
+    if (!has_nvrtc()) return;
     check_arithmetic(shaped(), Reference(power(2, 600) * power(3, 1100) - 1, 2), 9);
 }
 
-TEST_CASE("a kernel is compiled only once the work would have repaid it") {
+TEST_CASE("a kernel is compiled only once the work would have repaid it", "[shaped]") {
     const auto ledger = [](const char* prime) {
         return gpu::CompileLedger(plan_reduction(limbs_of(parse_prime(prime)), 32), 1, 132);
     };
@@ -89,6 +94,7 @@ TEST_CASE("a kernel is compiled only once the work would have repaid it") {
     CHECK(p751.repaid_by(1e11));
     CHECK_FALSE(ledger("csidh-512").repaid_by(1e15));
 
+    if (!has_nvrtc()) return;
     const Reference reference("sqisign-248", 1);
     const Device device = open_device();
     CHECK_THAT(Batch(reference.field(), device).kernels(), mentions("general"));
@@ -173,7 +179,8 @@ TEST_CASE("host data is spread over every GPU and the CPU", "[devices]") {
     CHECK(current == 0);
 }
 
-TEST_CASE("host threads share a device and its shaped kernels") {
+TEST_CASE("host threads share a device and its shaped kernels", "[shaped]") {
+    if (!has_nvrtc()) return;
     const Reference reference("2^127-1", 1);
     const Target target = shaped();
     const Bytes a = reference.sample(200, 1);
@@ -198,6 +205,66 @@ TEST_CASE("the caller's own failed CUDA call is neither reported nor cleared") {
     x.invert(x);
     CHECK(x.store() == reference.apply(ISOFORGE_OPERATION_INVERT, a));
     CHECK(cudaGetLastError() == cudaErrorInvalidDevice);
+}
+
+TEST_CASE("NVRTC makes machine code for a GPU that it knows, and PTX for any other", "[shaped]") {
+    if (!has_nvrtc()) return;
+    const std::string name = gpu::shaped_kernel_name(plan_reduction(limbs_of(431), 32), 1);
+    gpu::DeviceInfo device;
+    device.capability = 86;
+    CHECK(gpu::compile_kernel(name, device).image.starts_with("\177ELF"));
+    device.capability = 990;
+    CHECK_THAT(gpu::compile_kernel(name, device).image, mentions(".target sm_75"));
+}
+
+TEST_CASE("our pool keeps its memory across waits, and the caller's is left alone") {
+    const gpu::DeviceInfo device = gpu::visible_devices().devices.at(0);
+    const gpu::MemoryPool pool(device);
+    REQUIRE((pool.get() != nullptr) == device.has_memory_pools);
+    if (!device.has_memory_pools) return;
+    const auto threshold = [](cudaMemPool_t of) {
+        std::uint64_t bytes = 0;
+        ISOFORGE_CUDA_CHECK(cudaMemPoolGetAttribute(of, cudaMemPoolAttrReleaseThreshold, &bytes));
+        return bytes;
+    };
+    cudaMemPool_t callers = nullptr;
+    ISOFORGE_CUDA_CHECK(cudaDeviceGetMemPool(&callers, 0));
+    CHECK(threshold(pool.get()) >= std::size_t{device.tuning.batch_scratch_kb} << 10);
+    CHECK(threshold(callers) == 0);
+}
+
+TEST_CASE("settings are read as people type them, or refused by name") {
+    const gpu::Tuning suited = gpu::Tuning::suited_to(std::size_t{80} << 30, 32);
+    for (const char* text : {"search_streams=7,hunt_streams=3", " Search_Streams = 7; HUNT_STREAMS=3,\n"}) {
+        const gpu::Tuning tuning = suited.with(text);
+        CHECK((tuning.search_streams == 7 && tuning.hunt_streams == 3 && tuning.search_warps == 24));
+    }
+    CHECK_THROWS_WITH(suited.with("streams=2"), mentions("'streams' is not one of search_streams, "));
+    for (const char* text :
+         {"search_walk", "search_walk=0", "search_walk=4097", "search_walk=-1", "search_walk=2k"})
+        CHECK_THROWS_WITH(suited.with(text), mentions("search_walk takes a number from 1 to 4096"));
+
+    const gpu::Tuning small = gpu::Tuning::suited_to(std::size_t{2} << 30, 16);
+    CHECK((small.search_streams == 2 && small.search_warps == 12 && small.batch_scratch_kb == 128 << 10));
+}
+
+// On a simulated machine whose first GPU is a V100.
+TEST_CASE("a GPU that cannot be used does not open, and says why", "[.][unusable]") {
+    REQUIRE(device_count() == 2);
+    isoforge_device* device = nullptr;
+    CHECK(isoforge_device_open(&device, 0) == ISOFORGE_DEVICE_FAILED);
+    CHECK(device == nullptr);
+    CHECK_THROWS_WITH(open_device(0), mentions("no code for sm_70; rebuild"));
+
+    std::array<char, 12> reason{};
+    CHECK(isoforge_device_check(reason.data(), reason.size(), 0) == ISOFORGE_DEVICE_FAILED);
+    CHECK(std::string(reason.data()) == "NVIDIA V100");
+    CHECK(isoforge_device_check(reason.data(), reason.size(), 1) == ISOFORGE_OK);
+    CHECK(reason.front() == 0);
+    CHECK(isoforge_device_check(nullptr, 0, 2) == ISOFORGE_NO_SUCH_DEVICE);
+    CHECK(isoforge_device_check(nullptr, 1, 1) == ISOFORGE_NULL_POINTER);
+    CHECK(cudaGetLastError() == cudaSuccess);
+    check_arithmetic(general(1), Reference("431", 2), 9);
 }
 
 // These two fill the device, so they run only on a small simulated one.
@@ -248,6 +315,7 @@ TEST_CASE("each GPU gives the known answers", "[shared]") {
 }
 
 TEST_CASE("shaped kernels give the known answers", "[.][all-shapes]") {
+    if (!has_nvrtc()) return;
     check_arithmetic(shaped(), Reference("2^1023-361", 1), 64);
     CHECK(check_known_answers(shaped(), shared_path("vectors/field.jsonl")) == 1937);
     CHECK(check_known_answers(shaped(), shared_path("vectors/reported.jsonl")) == 30);

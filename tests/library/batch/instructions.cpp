@@ -18,8 +18,8 @@ struct Loop {
 };
 
 void require_tools() {
-    if (Process({"sh", "-c", "command -v ptxas && command -v cuobjdump"}).wait().status != 0) {
-        skip("this needs ptxas and cuobjdump on PATH");
+    if (Process({"sh", "-c", "command -v cuobjdump"}).wait().status != 0) {
+        skip("this needs cuobjdump on PATH");
     }
 }
 
@@ -29,9 +29,11 @@ ReductionPlan plan_of(const std::string& prime) { return plan_reduction(limbs_of
 // make them.
 std::string machine_code(const std::string& kernel) {
     require_tools();
+    if (gpu::runtime_compiler_version().empty()) skip("this needs NVRTC");
     const ScratchDirectory folder;
-    write_file(folder / "kernel.ptx", gpu::compile_kernel(kernel).ptx);
-    output_of({"ptxas", "-arch=sm_90", folder / "kernel.ptx", "-o", folder / "kernel.cubin"});
+    gpu::DeviceInfo hopper;
+    hopper.capability = 90;
+    write_file(folder / "kernel.cubin", gpu::compile_kernel(kernel, hopper).image);
     std::string code = output_of({"cuobjdump", "-sass", folder / "kernel.cubin"});
     for (const char* opcode : {" LDL", " STL", " BSSY"}) {
         CAPTURE(kernel, opcode);

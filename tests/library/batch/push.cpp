@@ -1,3 +1,4 @@
+#include <cstdlib>
 #include <isoforge/device.hpp>
 #include <isoforge/push.hpp>
 
@@ -5,11 +6,27 @@
 #include "host/library/push/point_map.hpp"
 #include "host/toolkit/number/expression.hpp"
 #include "tests/library/batch/checks.hpp"
+#include "tests/library/batch/nvrtc.hpp"
 #include "tests/library/chain/any_arithmetic.hpp"
 #include "tests/support/catch.hpp"
 
 using namespace isoforge;
 using namespace isoforge::test;
+
+namespace {
+
+// The bytes that this thread has taken in large blocks.
+thread_local std::size_t large_bytes = 0;
+
+}  // namespace
+
+void* operator new(std::size_t bytes) {
+    if (bytes >= 16 << 10) large_bytes += bytes;
+    if (void* const memory = std::malloc(bytes)) return memory;
+    throw std::bad_alloc();
+}
+void operator delete(void* memory) noexcept { std::free(memory); }
+void operator delete(void* memory, std::size_t /*bytes*/) noexcept { std::free(memory); }
 
 namespace {
 
@@ -125,11 +142,12 @@ TEST_CASE("an isogeny of prime degree goes to a GPU by either method, with each 
     }
 }
 
-TEST_CASE("shaped kernels and vector lanes run the same programs") {
+TEST_CASE("shaped kernels and vector lanes run the same programs", "[shaped]") {
     Setting setting("sqisign-248", 2, "2^9*5");
     Chain chain = setting.walk();
     const core::Chain& inner = *static_cast<core::Chain*>(static_cast<isoforge_chain*>(chain));
     for (const Device& device : {open_device(), Device{}}) {
+        if (device && !has_nvrtc()) continue;
         core::Batch batch(inner.field(), static_cast<core::Device*>(device.get()),
                           {0, 1, 0, ISOFORGE_SPECIALISE_ALWAYS, nullptr});
         setting.check(
@@ -169,4 +187,21 @@ TEST_CASE("what a GPU cannot take is refused") {
 TEST_CASE("points may exceed the device's memory", "[.][small]") {
     Setting setting("sqisign-248", 2, "2^3*5");
     setting.check_on(open_device(), setting.walk(), 17001);
+}
+
+// There a chunk is a few hundred points.
+TEST_CASE("more chunks take no more host memory", "[.][small]") {
+    Setting setting("sqisign-248", 2, "5");
+    Chain chain = setting.walk();
+    const Batch batch(setting.curves.field(), open_device());
+    Points points = setting.points(4000);
+    const auto taken_for = [&](std::size_t count) {
+        const std::size_t before = large_bytes;
+        push(chain, batch, points[0], points[0], count);
+        return large_bytes - before;
+    };
+    taken_for(1000);
+    const std::size_t few = taken_for(1000);
+    CHECK(few > 0);
+    CHECK(taken_for(4000) == few);
 }

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "cuda/batch/runtime_compiler.hpp"
 #include "host/finder/driver/cores.hpp"
 #include "host/finder/search/cpu/searcher.hpp"
 #include "host/toolkit/number/presets.hpp"
@@ -7,7 +8,6 @@
 #include "tools/cli/support/backend.hpp"
 #include "tools/cli/support/command.hpp"
 #include "tools/cli/support/program.hpp"
-#include "tools/engines/engines.hpp"
 
 namespace isoforge::cli {
 namespace {
@@ -23,8 +23,34 @@ std::vector<std::string> processor_features() {
     return features;
 }
 
-Json gather() {
+void gather_gpus(Json& info) {
     const gpu::Inventory inventory = gpu_inventory();
+    const std::vector<std::string> reasons = reasons_against(inventory.devices);
+    for (const gpu::DeviceInfo& device : inventory.devices) {
+        Json entry = {{"name", device.name},
+                      {"sm", device.capability},
+                      {"multiprocessors", device.multiprocessors},
+                      {"memory_bytes", device.memory_bytes},
+                      {"uuid", device.uuid}};
+        for (const gpu::TuningSetting& setting : gpu::tuning_settings)
+            entry["tuning"][setting.name] = device.tuning.*setting.value;
+        if (const std::string& reason = reasons[device.ordinal]; !reason.empty()) entry["unusable"] = reason;
+        info["gpus"].push_back(entry);
+    }
+    if (std::ranges::any_of(reasons, &std::string::empty)) {
+        info["backends"].push_back("cuda");
+    } else {
+        info["no_gpu"] = reasons.empty() ? inventory.why_none : "no visible GPU can be used";
+    }
+#ifdef ISOFORGE_HAS_CUDA
+    const auto or_null = [](const std::string& version) { return version.empty() ? Json() : Json(version); };
+    info["cuda"] = {{"driver", or_null(gpu::driver_version())},
+                    {"runtime", gpu::runtime_version()},
+                    {"nvrtc", or_null(gpu::runtime_compiler_version())}};
+#endif
+}
+
+Json gather() {
     Json info = {{"version", version()},
                  {"threads", driver::default_threads()},
                  {"features", processor_features()},
@@ -32,17 +58,7 @@ Json gather() {
                  {"backends", {"cpu"}},
                  {"gpus", Json::array()},
                  {"presets", Json::array()}};
-    if (inventory.devices.empty()) {
-        info["no_gpu"] = inventory.why_none;
-    } else {
-        info["backends"].push_back("cuda");
-    }
-    for (const gpu::DeviceInfo& device : inventory.devices) {
-        info["gpus"].push_back({{"name", device.name},
-                                {"sm", device.capability},
-                                {"multiprocessors", device.multiprocessors},
-                                {"memory_bytes", device.memory_bytes}});
-    }
+    gather_gpus(info);
     for (const Preset& preset : presets()) {
         info["presets"].push_back({{"name", preset.name},
                                    {"bits", bit_length(parse_prime(preset.name))},
@@ -60,11 +76,20 @@ void print_text(const Json& info) {
     fmt::print("back ends  {}\n", words(info["backends"]));
     fmt::print("processor  {} threads; {}\n", info["threads"].dump(),
                info["features"].empty() ? "portable kernels" : words(info["features"]));
+    if (info.contains("cuda")) {
+        const auto version_of = [&](const char* part) {
+            return info["cuda"][part].is_null() ? "none" : info["cuda"][part].get<std::string>();
+        };
+        fmt::print("CUDA       driver {}, runtime {}, NVRTC {}\n", version_of("driver"),
+                   version_of("runtime"), version_of("nvrtc"));
+    }
     if (info.contains("no_gpu")) fmt::print("GPU        none: {}\n", info["no_gpu"].get<std::string>());
     for (const Json& device : info["gpus"]) {
         fmt::print("GPU        {}, sm_{}, {} multiprocessors, {} MiB\n", device["name"].get<std::string>(),
                    device["sm"].dump(), device["multiprocessors"].dump(),
                    device["memory_bytes"].get<std::size_t>() >> 20);
+        if (device.contains("unusable"))
+            fmt::print("           cannot be used: {}\n", device["unusable"].get<std::string>());
     }
 
     fmt::print("\n");

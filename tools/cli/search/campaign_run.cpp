@@ -17,16 +17,14 @@ struct Hardware {
     unsigned threads;
 };
 
-// A rank that is left without a GPU takes the CPU, or under --backend cuda shares one.
-Hardware share_of(const Hardware& all, Backend backend, campaign::Transport& transport) {
-    std::vector<std::string> names(all.gpus.size());
-    std::ranges::transform(all.gpus, names.begin(), &gpu::DeviceInfo::uuid);
-    const campaign::RankShare share = campaign::share_node(transport, names);
-    Hardware own{{}, std::clamp<unsigned>(share.cores, 1, all.threads)};
-    for (const std::size_t index : share.gpus) own.gpus.push_back(all.gpus[index]);
-    if (own.gpus.empty() && backend == Backend::cuda)
-        own.gpus = {all.gpus[transport.rank() % all.gpus.size()]};
-    return own;
+Hardware hardware_for(const RunOptions& options, campaign::Transport* transport) {
+    if (transport == nullptr) return {choose_gpus(options.backend), options.allowed_threads};
+    const gpu::Inventory all = options.backend == Backend::cpu ? gpu::Inventory() : gpu_inventory();
+    std::vector<std::string> names(all.devices.size());
+    std::ranges::transform(all.devices, names.begin(), &gpu::DeviceInfo::uuid);
+    const campaign::RankShare share = campaign::share_node(*transport, names);
+    return {choose_share_of_gpus(options.backend, all, share.gpus, transport->rank()),
+            std::clamp<unsigned>(share.cores, 1, options.allowed_threads)};
 }
 
 std::uint64_t seed_for(const RunOptions& options) {
@@ -55,9 +53,8 @@ void RunOptions::declare(Options& options) {
 
 bool CampaignRun::start(const RunOptions& options, const campaign::RunSpec& spec,
                         const WorkerMaker& make_workers, const std::function<void(CampaignRun&)>& lead) {
-    Hardware hardware{choose_gpus(options.backend), options.allowed_threads};
     const std::unique_ptr<campaign::Transport> transport = campaign::join_ranks();
-    if (transport) hardware = share_of(hardware, options.backend, *transport);
+    const Hardware hardware = hardware_for(options, transport.get());
     const auto make_own_workers = [&](const campaign::RunSpec& agreed) {
         return make_workers(agreed, hardware.gpus, options.threads != 0 ? options.threads : hardware.threads);
     };

@@ -19,7 +19,7 @@ GpuPusher::GpuPusher(Backend backend, unsigned threads) : backend_(backend), thr
 }
 
 void GpuPusher::open() {
-    const auto gpus = choose_gpus(backend_);
+    const auto gpus = choose_gpus(backend_, 1);
     if (gpus.empty()) {
         backend_ = Backend::cpu;
         return;

@@ -69,7 +69,12 @@ Device open_gpu([[maybe_unused]] unsigned ordinal) {
 BatchObject make_batch(const FieldObject& field, const std::string& backend, unsigned ordinal,
                        unsigned threads) {
     return watched([=](StopFlag& /*stop*/) {
-        const bool on_gpu = !gpus_for(backend).empty();
+        gpu::Inventory inventory = backend == "cpu" ? gpu::Inventory() : gpu_inventory();
+        if (!inventory.devices.empty()) {
+            if (ordinal >= inventory.devices.size()) throw Error(ISOFORGE_NO_SUCH_DEVICE);
+            inventory.devices = {inventory.devices[ordinal]};
+        }
+        const bool on_gpu = !gpus_for(backend, inventory).empty();
         const Batch batch(Field::borrow(&*field), on_gpu ? open_gpu(ordinal) : Device(),
                           {.threads = threads});
         return BatchObject{std::shared_ptr<Queue>(new Queue{field, batch, on_gpu})};
@@ -138,7 +143,7 @@ VectorObject power(const VectorObject& a, const Integer& exponent) {
 
 std::vector<std::string> gpu_names() {
     return watched([](StopFlag& /*stop*/) {
-        const std::vector<gpu::DeviceInfo> gpus = gpus_for("auto");
+        const std::vector<gpu::DeviceInfo> gpus = gpu_inventory().devices;
         std::vector<std::string> names(gpus.size());
         std::ranges::transform(gpus, names.begin(), &gpu::DeviceInfo::name);
         return names;

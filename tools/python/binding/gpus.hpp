@@ -1,20 +1,31 @@
 #pragma once
 
+#include <nanobind/nanobind.h>
+
 #include <stdexcept>
 
 #include "tools/engines/engines.hpp"
 
 namespace isoforge::python {
 
-// The GPUs for a back end: "cpu", "cuda" or "auto". Throws if that is "cuda" and there is none.
+// Those of the inventory that can be used, for the back end "cuda" or "auto". Each that is passed over gets a
+// RuntimeWarning. Throws for "cuda" if none is left.
+inline std::vector<gpu::DeviceInfo> gpus_for(const std::string& backend, const gpu::Inventory& among) {
+    const auto [usable, passed_over, why_none] = usable_gpus(among);
+    if (backend == "cuda" && usable.empty()) {
+        throw std::runtime_error("backend='cuda' needs a GPU (" + why_none + "); use backend='cpu'");
+    }
+    for (const std::string& line : passed_over) {
+        const nanobind::gil_scoped_acquire gil;
+        if (PyErr_WarnEx(PyExc_RuntimeWarning, line.c_str(), 1) != 0) nanobind::raise_python_error();
+    }
+    return usable;
+}
+
+// Likewise among all that are visible, or none for "cpu".
 inline std::vector<gpu::DeviceInfo> gpus_for(const std::string& backend) {
     if (backend == "cpu") return {};
-    const gpu::Inventory inventory = gpu_inventory();
-    if (backend == "cuda" && inventory.devices.empty()) {
-        throw std::runtime_error("backend='cuda' needs a GPU (" + inventory.why_none +
-                                 "); use backend='cpu'");
-    }
-    return inventory.devices;
+    return gpus_for(backend, gpu_inventory());
 }
 
 }  // namespace isoforge::python

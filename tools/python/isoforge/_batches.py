@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 
 def gpus() -> list[str]:
-    """The names of the GPUs, in the order of `device`. There are none without a driver or a CUDA build."""
+    """The names of the visible GPUs, in the order of `device`: none without a driver or a CUDA build."""
     return _core.gpu_names()
 
 

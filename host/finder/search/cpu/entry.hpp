@@ -8,7 +8,7 @@ namespace isoforge::search {
 
 template <class Test>
 struct CpuKernel {
-    [[gnu::flatten]] static void entry(const Tables& tables, Task task, std::uint32_t* stack,
+    [[gnu::flatten]] static void entry(const Tables& tables, SweepTask task, std::uint32_t* stack,
                                        SuspectSink& sink) {
         Test(tables, task, sink).run(stack);
     }

@@ -14,7 +14,7 @@ protected:
 
 // The search kernels for one instruction set.
 struct CpuKernels {
-    using Kernel = void (*)(const Tables& tables, Task task, std::uint32_t* stack, SuspectSink& sink);
+    using Kernel = void (*)(const Tables& tables, SweepTask task, std::uint32_t* stack, SuspectSink& sink);
 
     const char* name;
     unsigned lanes;

@@ -35,6 +35,7 @@ private:
                 .seeds = std::max<std::size_t>(numbers, 1024),
                 .nodes = 4096,
                 .slots = 5,
+                .lanes = 1,
                 .anchors_per_seed = 64,
                 .costs = {.anchor = 12, .survivor = 800}};
     }
@@ -42,16 +43,19 @@ private:
     void run(const Sweep& sweep, unsigned word_bits, const StopFlag& stop,
              std::vector<Exponents>& hits) override {
         Tables tables = sweep.tables;
-        tables.heads = sweep.heads.data();
-        tables.head_sizes = sweep.head_sizes.data();
+        const std::vector<std::uint32_t> heads = sweep.heads.values(sweep.least, tables.words);
+        head_sizes_.clear();
+        for (const auto& entry : sweep.heads.entries()) head_sizes_.push_back(sweep.least_size + entry.size);
+        tables.heads = heads.data();
+        tables.head_sizes = head_sizes_.data();
         tables.nodes = sweep.nodes.data();
         tables.divisors = sweep.divisors.data();
         const unsigned groups = sort_seeds(sweep, tables);
         std::uint32_t* const stack = stack_.reserve(tables.slots * slot_rows(tables) * kernels_.lanes);
 
         const CpuKernels::Kernel kernel = kernels_.select(method(), word_bits);
-        for (unsigned head = 0; head < sweep.head_sizes.size(); ++head) {
-            const Size room = tables.ceiling - sweep.head_sizes[head];
+        for (unsigned head = 0; head < head_sizes_.size(); ++head) {
+            const Size room = tables.ceiling - head_sizes_[head];
             for (unsigned group = 0; group < groups && seed_sizes_[group * kernels_.lanes] <= room; ++group) {
                 if (stop.load(std::memory_order_relaxed)) return;
                 suspects_.clear();
@@ -64,10 +68,11 @@ private:
     // Returns the number of groups.
     unsigned sort_seeds(const Sweep& sweep, Tables& tables) {
         const std::size_t lanes = kernels_.lanes;
-        const std::size_t groups = (sweep.seed_sizes.size() + lanes - 1) / lanes;
+        const std::size_t groups = (sweep.seeds.size() + lanes - 1) / lanes;
+        const std::vector<std::uint32_t> seeds = sweep.seeds.values(1, tables.words);
         keys_.clear();
-        for (const Size size : sweep.seed_sizes)
-            keys_.push_back(static_cast<std::uint64_t>(size) << 32 | keys_.size());
+        for (const auto& entry : sweep.seeds.entries())
+            keys_.push_back(static_cast<std::uint64_t>(entry.size) << 32 | keys_.size());
         std::ranges::sort(keys_);
         keys_.resize(groups * lanes, keys_.back());
 
@@ -76,10 +81,9 @@ private:
         seed_indices_.clear();
         for (std::size_t place = 0; place < keys_.size(); ++place) {
             const std::uint32_t index = seed_indices_.emplace_back(keys_[place]);
-            seed_sizes_.push_back(sweep.seed_sizes[index]);
+            seed_sizes_.push_back(sweep.seeds.entries()[index].size);
             std::uint32_t* const column = rows + place / lanes * lanes * tables.words + place % lanes;
-            for (unsigned i = 0; i < tables.words; ++i)
-                column[i * lanes] = sweep.seeds[index * tables.words + i];
+            for (unsigned i = 0; i < tables.words; ++i) column[i * lanes] = seeds[index * tables.words + i];
         }
         tables.seed_rows = rows;
         tables.seed_sizes = seed_sizes_.data();
@@ -92,7 +96,7 @@ private:
     const CpuKernels& kernels_;
     Rows stack_, seed_rows_;
     std::vector<std::uint64_t> keys_;
-    std::vector<Size> seed_sizes_;
+    std::vector<Size> head_sizes_, seed_sizes_;
     std::vector<std::uint32_t> seed_indices_;
     std::vector<Suspect> suspects_;
 };

@@ -10,7 +10,7 @@ class Brute {
 public:
     using Survivor = WordPlace;
 
-    ISOFORGE_KERNEL Brute(const Tables& tables, Task task, typename Lanes::Sink sink)
+    ISOFORGE_KERNEL Brute(const Tables& tables, SweepTask task, typename Lanes::Sink sink)
         : tables_(tables), task_(task), sink_(sink) {}
 
     ISOFORGE_KERNEL void run(std::uint32_t* stack) {
@@ -44,7 +44,7 @@ private:
     }
 
     const Tables& tables_;
-    const Task task_;
+    const SweepTask task_;
     typename Lanes::Sink sink_;
     typename Lanes::template Queue<Survivor> queue_;
 };

@@ -24,7 +24,7 @@ public:
         WordPlace place;
     };
 
-    ISOFORGE_KERNEL Sieve(const Tables& tables, Task task, typename Lanes::Sink sink)
+    ISOFORGE_KERNEL Sieve(const Tables& tables, SweepTask task, typename Lanes::Sink sink)
         : tables_(tables), box_(tables.box), task_(task), sink_(sink) {}
 
     ISOFORGE_KERNEL void run(std::uint32_t* stack) {
@@ -175,7 +175,7 @@ private:
 
     const Tables& tables_;
     const Box& box_;
-    const Task task_;
+    const SweepTask task_;
     typename Lanes::Sink sink_;
     typename Lanes::template Queue<Survivor> queue_;
 };

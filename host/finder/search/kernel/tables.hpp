@@ -29,14 +29,21 @@ inline constexpr Size size_error = one_bit / 16;  // over one unit for each fact
 // A member of a box that probably has a zero word: head * seed * node * multiplier * divisor, by their
 // indices in the tables.
 struct Suspect {
-    static constexpr unsigned head_bits = 16, seed_bits = 18, node_bits = 13, multiplier_bits = 5,
-                              divisor_bits = 12;
+    static constexpr unsigned head_bits = 19, seed_bits = 19, node_bits = 12, multiplier_bits = 5,
+                              divisor_bits = 9;
 
     std::uint64_t divisor : divisor_bits;
     std::uint64_t multiplier : multiplier_bits;
     std::uint64_t node : node_bits;
     std::uint64_t seed : seed_bits;
     std::uint64_t head : head_bits;
+};
+
+// A product in a list: an earlier one, times the factor of a progression.
+struct ListEntry {
+    std::uint32_t parent;
+    std::uint32_t progression;
+    Size size;
 };
 
 // A step of the walk: stack[to] = stack[from] * factor.
@@ -57,6 +64,7 @@ struct Divisor {
 struct Box {
     static constexpr unsigned group_size = 4;  // multipliers that share one comparison
     static constexpr unsigned most_multipliers = 1 << Suspect::multiplier_bits;
+    static constexpr unsigned most_divisors = 1 << Suspect::divisor_bits;
     static constexpr unsigned most_groups = most_multipliers / group_size;
 
     std::uint32_t modulus;  // D, below 2^31 and 2^(word_bits - 1)
@@ -108,5 +116,10 @@ struct Tables {
 
 // A slot holds a number, and a zero word above it.
 constexpr unsigned slot_rows(const Tables& tables) { return tables.words + 1; }
+
+inline constexpr unsigned warp_lanes = 32;
+constexpr std::size_t warp_slot_bytes(std::size_t words) {
+    return (words + 1) * warp_lanes * sizeof(std::uint32_t);
+}
 
 }  // namespace isoforge::search

@@ -27,7 +27,7 @@
 namespace isoforge::search {
 
 // One head times one group of seeds: what a warp or a thread does at a time.
-struct Task {
+struct SweepTask {
     unsigned head;
     unsigned group;
 };
@@ -43,7 +43,7 @@ template <class Lanes>
 class Walk {
 public:
     // `stack` has room for tables.slots slots.
-    ISOFORGE_KERNEL Walk(const Tables& tables, Task task, std::uint32_t* stack)
+    ISOFORGE_KERNEL Walk(const Tables& tables, SweepTask task, std::uint32_t* stack)
         : tables_(tables), task_(task), stack_(stack) {}
 
     // Calls test.scan() on each anchor, with the words that hold `headroom` more than its size.
@@ -112,7 +112,7 @@ private:
     }
 
     const Tables& tables_;
-    const Task task_;
+    const SweepTask task_;
     std::uint32_t* const stack_;
 };
 

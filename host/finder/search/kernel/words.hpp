@@ -96,7 +96,7 @@ private:
 template <class Lanes>
 class Origin {
 public:
-    ISOFORGE_KERNEL Origin(const Tables& tables, Task task, WordPlace place)
+    ISOFORGE_KERNEL Origin(const Tables& tables, SweepTask task, WordPlace place)
         : tables_(tables),
           head_(task.head),
           seed_(task.group * Lanes::count + place.lane),

@@ -278,6 +278,9 @@ private:
         const cli::Json idle = record(shell, 0);
         figures_.add({"pieces a second that rank 0 hands out and records",
                       idle["pieces"].get<double>() / idle["seconds"].get<double>()});
+        figures_.add({"pieces in a second of its processor time",
+                      idle["pieces"].get<double>() /
+                          (idle["driving_seconds"].get<double>() + idle["recording_seconds"].get<double>())});
         const cli::Json busy = record(shell, hits_);
         const double hits = busy["hits"];
         figures_.add({"hits a second that it records", hits / busy["seconds"].get<double>()});

@@ -1,6 +1,8 @@
 import dataclasses
 import math
 import pickle
+import subprocess
+import sys
 
 import gmpy2
 import isoforge
@@ -55,6 +57,18 @@ def test_a_hunt_is_fixed_by_its_seed_and_matches_the_command():
     options = "--smooth 53 --bits 374:382 --two-power 384 --count 2 --seed 1 --backend cpu".split()
     assert hits == [int(line["m"], 16) for line in command_line("hunt", *options) if "m" in line]
     assert len(hits) == 2 and all(0 in words(m, 32) and gmpy2.is_prime((m << 384) - 1) for m in hits)
+
+
+def test_a_hunt_heeds_its_time_at_the_largest_size():
+    largest = Space(smooth=1626, bits=(4000, 4096), word=8)  # a round of its tests takes an hour
+    assert len(isoforge.hunt(largest, two_power=12288, seconds=0.2, seed=1, backend="cpu", threads=1)) <= 1
+
+
+@pytest.mark.parametrize("setting", ["OMP_PLACES=threads", "OMP_PROC_BIND=true"])
+def test_the_default_threads_survive_the_binding_of_openmp(setting):
+    script = "from isoforge._options import thread_count; print(thread_count(None))"
+    bound = subprocess.check_output(["env", setting, sys.executable, "-c", script])
+    assert bound == subprocess.check_output([sys.executable, "-c", script])
 
 
 def test_a_hunt_for_unit_words_loads_its_plug_in():

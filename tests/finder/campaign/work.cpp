@@ -127,6 +127,29 @@ TEST_CASE("a reader that holds the database only puts a commit off") {
     CHECK(results == std::vector<SpanHits>{{{"a", "b"}, {"a"}}});
 }
 
+TEST_CASE("a run of many hits has large pages, from which its records are picked just as well") {
+    const test::ScratchDirectory scratch;
+    SpanHits whole{{"", end_of_line}, {}};
+    for (unsigned i = 0; i < 50'000; ++i) whole.hits.push_back(ByteWriter().fixed(i, 30).bytes);
+    {
+        RunWriter writer(scratch / "run", RunSpec::search_of(make_space(odd_primes_up_to(53), 353, 479, 32)));
+        writer.resume([](const SpanHits&) {});
+        std::vector<SpanHits> spans{whole};
+        writer.commit(spans, {});
+        CHECK(Database(scratch / "run/run.sqlite", Database::existing).value_of("PRAGMA page_size") ==
+              "65536");
+    }
+    test::write_file(scratch / "run/run.sqlite", "?" + test::read_file(scratch / "run/run.sqlite").substr(1));
+    Coverage found;
+    std::size_t hits = 0;
+    const StoredRun stored = read_run(scratch / "run", [&](const SpanHits& row) {
+        for (const SpanHits& fresh : found.admit(row)) hits += fresh.hits.size();
+    });
+    CHECK(stored.damaged);
+    CHECK(hits == whole.hits.size());
+    CHECK(found.spans() == std::vector{whole.span});
+}
+
 TEST_CASE("a read-only database is called so, and is not rebuilt as a damaged one is") {
     namespace fs = std::filesystem;
     const test::ScratchDirectory scratch;

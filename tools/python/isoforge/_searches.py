@@ -116,8 +116,8 @@ def hunt(
     """Some m with `zero_words` adjacent zero words (1 by default) or a lowest word of 1, fast, by sampling.
 
     With `two_power`, it keeps those that make 2^two_power * m - 1 prime. It ends after `count` hits (10,
-    unless `seconds` is given), after `seconds`, or when nothing new comes. A seed fixes the hits and their
-    order, on every back end. `on_hit` is as in search().
+    unless `seconds` is given), after `seconds`, or when nothing new comes; in a small space, search() then
+    finds more. A seed fixes the hits and their order, on every back end. `on_hit` is as in search().
     """
     if unit_word and zero_words is not None:
         raise TypeError("give either zero_words or unit_word")

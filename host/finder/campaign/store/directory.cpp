@@ -123,6 +123,14 @@ void read_records(const fs::path& file, StoredRun& run, const driver::SpanVisito
     run.progress.share = 0;  // or a hunt could go on claiming to be complete
 }
 
+// SQLite writes a page at a time, and small ones would make the system's calls most of the cost of a hit.
+unsigned page_size_for(const RunSpec& spec) {
+    constexpr double many_hits = 2e6;
+    const bool is_large = spec.kind == RunSpec::search &&
+                          search::Estimator(spec.goal.space).expected_hits() / spec.shard.count > many_hits;
+    return is_large ? 65536 : 4096;
+}
+
 // Write-ahead logging needs memory that all readers share, which a network file system cannot give.
 void make_durable(Database& database) {
     database.run("PRAGMA journal_mode = DELETE");
@@ -223,7 +231,7 @@ void RunWriter::rebuild(const RunProgress& progress) {
     remove(fresh);
     last_id_ = 0;
     database_.emplace(fresh, Database::create);
-    database_->run("PRAGMA page_size = 4096");
+    database_->run(fmt::format("PRAGMA page_size = {}", page_size_for(spec_)));
     make_durable(*database_);
     database_->run("BEGIN");
     database_->run(fmt::format("PRAGMA user_version = {}", run_format));

@@ -121,6 +121,8 @@ bool is_small_prime(std::uint32_t n);
 }  // namespace isoforge::core
 
 // Declares `count` temporaries of the field f on the call stack, as ISOFORGE_STACK_SCRATCH does.
+// NOLINTBEGIN(bugprone-macro-parentheses): `name` is a declarator
 #define ISOFORGE_STACK_TEMPORARIES(name, f, count)                 \
     ISOFORGE_STACK_SCRATCH(name##_scratch, (count) * (f).limbs()); \
     const auto name = name##_scratch.take<(count)>((f).limbs())
+// NOLINTEND(bugprone-macro-parentheses)

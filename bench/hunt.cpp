@@ -1,7 +1,6 @@
-#include <omp.h>
-
 #include "bench/support/gpu_options.hpp"
 #include "bench/support/simulator.hpp"
+#include "host/finder/driver/cores.hpp"
 #include "host/finder/hunt/plan.hpp"
 #include "host/finder/hunt/run.hpp"
 #include "tools/cli/search/hunt_engine.hpp"
@@ -36,7 +35,7 @@ public:
         if (!gpus.empty() && gpus[0].simulated()) return count_instructions(format);
 
         // One thread on the CPU. A GPU gets as many as confirm its suspects.
-        const unsigned threads = gpus.empty() ? 1 : omp_get_max_threads();
+        const unsigned threads = gpus.empty() ? 1 : driver::default_threads();
         measure("zero 32-bit word, prime", {smooth(53, 374, 382, 32), 1, false, 384}, gpus, threads);
         measure("zero 64-bit word", {smooth(127, 370, 384, 64), 1, false, {}}, gpus, threads);
         measure("two zero 32-bit words", {smooth(127, 370, 384, 32), 2, false, {}}, gpus, threads);

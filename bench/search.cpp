@@ -68,7 +68,7 @@ public:
 
 private:
     // Returns candidates a second.
-    double measure(const Space& space, Method method, const Engine& engine) {
+    double measure(const Space& space, Method method, const SearchEngine& engine) {
         std::size_t hits = 0;
         const double seconds =
             least_seconds(runs_, [&] { hits = search::find_hits(space, engine.searchers).size(); });
@@ -101,7 +101,7 @@ private:
     }
 
     void measure_gpus(const std::vector<gpu::DeviceInfo>& gpus) {
-        const Engine sieve = make_engine(Method::sieve, 32, gpus, 0);
+        const SearchEngine sieve = make_engine(Method::sieve, 32, gpus, 0);
         for (const Space& space : {wide_space(19), wide_space(23), wide_space(29), narrow_space(43, 154),
                                    narrow_space(61, 154), narrow_space(127, 185), longest(17)}) {
             measure(space, Method::sieve, sieve);

@@ -88,10 +88,12 @@ TEST_CASE("a later signal ends a program that the first could not stop") {
     while (write(pipe, "x", 1) == 1) {
     }
     close(pipe);
-    for (int signal = 0; signal < 2; ++signal) {
+    const auto is_alive = [&] { return close(open((scratch / "pipe").c_str(), O_WRONLY | O_NONBLOCK)) == 0; };
+    for (int tries = 0; tries < 600 && is_alive(); ++tries) {
         hunt.send(SIGINT);
-        std::this_thread::sleep_for(std::chrono::milliseconds(600));
+        std::this_thread::sleep_for(std::chrono::milliseconds(100));
     }
+    REQUIRE_FALSE(is_alive());
     CHECK(hunt.wait().status == -SIGINT);
 }
 

@@ -27,7 +27,7 @@ public:
         constexpr double quick_up_to = 1e13;
         const search::Estimator estimator(space_.space());
         const search::Space& space = estimator.space();
-        const Engine engine = make_engine(method_, space.word_bits, choose_gpus(backend_), threads_);
+        const SearchEngine engine = make_engine(method_, space.word_bits, choose_gpus(backend_), threads_);
 
         const double estimate = estimator.candidates();
         const bool exact = !estimate_only_ && estimate <= search::most_counted;

@@ -180,7 +180,7 @@ private:
     search::Method method_ = search::Method::sieve;
     search::Shard shard_;
     RunOptions run_;
-    Engine engine_;
+    SearchEngine engine_;
     unsigned threads_ = 1;
 };
 

@@ -18,8 +18,8 @@ std::string describe_backend(const std::vector<gpu::DeviceInfo>& gpus, unsigned 
     return fmt::format("{}", fmt::join(names, ", "));
 }
 
-Engine make_engine(search::Method method, unsigned word_bits, const std::vector<gpu::DeviceInfo>& gpus,
-                   unsigned threads) {
+SearchEngine make_engine(search::Method method, unsigned word_bits, const std::vector<gpu::DeviceInfo>& gpus,
+                         unsigned threads) {
     return {make_searchers(method, word_bits, gpus, threads), describe_backend(gpus, threads)};
 }
 

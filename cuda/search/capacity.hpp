@@ -30,7 +30,7 @@ inline Capacity gpu_capacity(const Space& space, const gpu::DeviceInfo& device,
         .nodes = tuning.search_walk,
         .slots = slots,
         .lanes = waves * device.multiprocessors * warps(slots) * warp_lanes,
-        .anchors_per_seed = 2048,
+        .anchors_per_seed = 64,
         .costs = {.anchor = 1.0 * tuning.search_anchor_cost, .survivor = 1.0 * tuning.search_survivor_cost}};
 }
 

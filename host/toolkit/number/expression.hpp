@@ -52,7 +52,7 @@ private:
         shift,
         primes_between  // their product, both ends included
     };
-    struct Instruction {
+    struct PostfixEntry {
         Opcode opcode;
         std::size_t operand = 0;  // an index into numbers_ or variables_
     };
@@ -64,7 +64,7 @@ private:
     [[noreturn]] void refuse_size() const;
 
     std::string excerpt_;
-    std::vector<Instruction> postfix_;
+    std::vector<PostfixEntry> postfix_;
     std::vector<Integer> numbers_;
     std::vector<std::string> variables_;
 };

@@ -181,7 +181,7 @@ private:
         has_lower_end ? emit(Opcode::primes_between) : primes_from_two(start);
     }
 
-    // The instructions from `start` on give the upper end.
+    // The entries from `start` on give the upper end.
     void primes_from_two(std::size_t start) {
         constant(2);
         auto& postfix = target_.postfix_;

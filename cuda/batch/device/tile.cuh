@@ -6,8 +6,9 @@
 namespace isoforge::gpu {
 
 ISOFORGE_DEVICE int lane() { return threadIdx.x % warp_threads; }
+// 2^32 tiles would be a terabyte. With a 64-bit product here, several kernels spill.
 ISOFORGE_DEVICE Count own_tile() {
-    return Count{blockIdx.x} * (blockDim.x / warp_threads) + threadIdx.x / warp_threads;
+    return blockIdx.x * (blockDim.x / warp_threads) + threadIdx.x / warp_threads;
 }
 
 // `first` is where a lane's first word lies.

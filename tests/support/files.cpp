@@ -2,16 +2,10 @@
 
 #include <cstdlib>
 #include <fstream>
-#include <iostream>
 #include <sstream>
 #include <stdexcept>
 
 namespace isoforge::test {
-
-void skip(const std::string& reason) {
-    std::cout << "skipped: " << reason << '\n' << std::flush;
-    std::_Exit(skipped);
-}
 
 std::filesystem::path source_path(const std::string& relative) {
     const char* moved = std::getenv("ISOFORGE_SOURCE_DIR");

@@ -6,15 +6,15 @@
 
 namespace isoforge::test {
 
-// Ends the process with the status that ctest reports as a skip.
+// Ends the case. Unless another case fails, the process ends with the status that ctest reports as a skip.
 constexpr int skipped = 77;
 [[noreturn]] void skip(const std::string& reason);
 
 // A file of the source tree, such as "tests/finder/search/spaces.jsonl". $ISOFORGE_SOURCE_DIR moves the tree.
 std::filesystem::path source_path(const std::string& relative);
 
-// A file of the full vectors in ../shared, such as "vectors/field.jsonl". Where it is absent, the process
-// ends with the status of a skip, so tag the cases that call this [shared].
+// A file of the full vectors in ../shared, such as "vectors/field.jsonl". Where it is absent, the case
+// is skipped, so tag the cases that call this [shared].
 std::filesystem::path shared_path(const std::string& relative);
 
 std::string read_file(const std::filesystem::path& path);

@@ -10,6 +10,17 @@ if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release)
 endif()
 
+# Most of a source's time goes to the headers, so a target's sources are compiled together.
+set(CMAKE_UNITY_BUILD ON CACHE BOOL "Compile the sources of a target as a few units")
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 16)
+
+# Keeps the calling folder's sources apart in a release: its speed was tuned with the inlining that this gives.
+macro(isoforge_compile_hot_code_apart)
+  if(CMAKE_BUILD_TYPE STREQUAL Release)
+    set(CMAKE_UNITY_BUILD OFF)
+  endif()
+endmacro()
+
 find_program(ISOFORGE_CCACHE ccache)
 if(ISOFORGE_CCACHE)
   set(CMAKE_CXX_COMPILER_LAUNCHER ${ISOFORGE_CCACHE})

@@ -19,6 +19,6 @@ endforeach()
 
 add_test(NAME docs-commands COMMAND sh -c [["$0" --describe markdown | diff "$1" -]]
   $<TARGET_FILE:isoforge_program> ${PROJECT_SOURCE_DIR}/docs/commands.md)
-foreach(check IN ITEMS layers links names)
+foreach(check IN ITEMS layers links names type_names)
   add_test(NAME docs-${check} COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/${check}.py ${PROJECT_SOURCE_DIR})
 endforeach()

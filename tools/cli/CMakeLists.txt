@@ -18,6 +18,6 @@ isoforge_install_program(isoforge_program)
 isoforge_install_description(isoforge_program bash ${CMAKE_INSTALL_DATADIR}/bash-completion/completions/isoforge)
 isoforge_install_description(isoforge_program zsh ${CMAKE_INSTALL_DATADIR}/zsh/vendor-completions/_isoforge)
 
-# Nothing in these files is hot, and optimising their JSON code fully would double the time to build them.
-file(GLOB search_support CONFIGURE_DEPENDS search/*.cpp)
-set_property(SOURCE ${commands} ${search_support} APPEND PROPERTY COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
+# Nothing in the commands or in CLI11 is hot, and optimising them fully would double the time to build them.
+target_compile_options(isoforge_program PRIVATE $<$<CONFIG:Release>:-O1>)
+set_property(SOURCE support/program.cpp APPEND PROPERTY COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)

@@ -14,13 +14,6 @@ endif()
 set(CMAKE_UNITY_BUILD ON CACHE BOOL "Compile the sources of a target as a few units")
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 16)
 
-# Keeps the calling folder's sources apart in a release: its speed was tuned with the inlining that this gives.
-macro(isoforge_compile_hot_code_apart)
-  if(CMAKE_BUILD_TYPE STREQUAL Release)
-    set(CMAKE_UNITY_BUILD OFF)
-  endif()
-endmacro()
-
 find_program(ISOFORGE_CCACHE ccache)
 if(ISOFORGE_CCACHE)
   set(CMAKE_CXX_COMPILER_LAUNCHER ${ISOFORGE_CCACHE})

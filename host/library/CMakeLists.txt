@@ -27,6 +27,9 @@ function(isoforge_add_layer name)
   add_library(isoforge_${name} OBJECT ${ARGN})
   set_target_properties(isoforge_${name} PROPERTIES
     POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
+  if(CMAKE_BUILD_TYPE STREQUAL Release) # one large unit would change what the compiler inlines in hot code
+    set_target_properties(isoforge_${name} PROPERTIES UNITY_BUILD OFF)
+  endif()
   target_link_libraries(isoforge_${name} PRIVATE isoforge_options)
   target_sources(isoforge_shared PRIVATE $<TARGET_OBJECTS:isoforge_${name}>)
   target_sources(isoforge_static PRIVATE $<TARGET_OBJECTS:isoforge_${name}>)

@@ -11,3 +11,6 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64)$")
 else()
   target_sources(isoforge_field PRIVATE no_generator.cpp)
 endif()
+
+# Each of these fills the same table of kernels, under the same names.
+set_source_files_properties(montgomery.cpp pmns.cpp x86_64/pmns_kernels.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -204,7 +204,7 @@ private:
     Machine machine_;
 };
 
-const cli::Registration<BatchSuite> registration(
+const cli::Registration<BatchSuite> batch_suite(
     "batch", "Bulk field arithmetic on GPUs and in vector lanes, beside their limits and GMP",
     "isoforge-bench batch --prime sike-p751 --op sqr --size 2^20 --svg p751.svg");
 

@@ -322,9 +322,9 @@ private:
     cli::Table figures_{"Campaign figures", {{"figure", "figure"}, {"value", "value"}}};
 };
 
-const cli::Registration<CampaignSuite> registration("campaign",
-                                                    "What recording, shards and MPI cost a search",
-                                                    "isoforge-bench campaign --part shards");
+const cli::Registration<CampaignSuite> campaign_suite("campaign",
+                                                      "What recording, shards and MPI cost a search",
+                                                      "isoforge-bench campaign --part shards");
 
 }  // namespace
 }  // namespace isoforge::bench

@@ -26,9 +26,9 @@ double least_of(const Measure& measure) {
 }
 
 // The time of a walk does not depend on its values, so they are arbitrary.
-class Workload {
+class ChainWorkload {
 public:
-    Workload(const core::Field& field, core::PrimePower degree) : f_(field), degree_(degree) {
+    ChainWorkload(const core::Field& field, core::PrimePower degree) : f_(field), degree_(degree) {
         const core::Link step(f_, degree.prime == 2 ? 4 : degree.prime, false);
         costs_.steps[step.degree()] = {seconds_of_task(Instruction::multiply, step, core::Scale::projective),
                                        seconds_of_task(Instruction::evaluate, step, core::Scale::projective)};
@@ -115,7 +115,7 @@ public:
     int run(cli::Format format) override {
         const Integer p = parse_prime(prime_);
         const auto field = core::make_field(limbs_of(p), {.degree = 2});
-        std::vector<Workload> workloads;
+        std::vector<ChainWorkload> workloads;
         for (const core::PrimePower& degree : first_two_factors(p + 1))
             workloads.emplace_back(*field, degree);
         compare_planners(workloads).print(format);
@@ -131,7 +131,7 @@ private:
         return factors;
     }
 
-    [[nodiscard]] cli::Table compare_planners(std::vector<Workload>& workloads) const {
+    [[nodiscard]] cli::Table compare_planners(std::vector<ChainWorkload>& workloads) const {
         constexpr std::pair<const char*, isoforge_planner> planners[] = {
             {"optimal", ISOFORGE_PLANNER_OPTIMAL},
             {"pcp", ISOFORGE_PLANNER_PCP},
@@ -146,7 +146,7 @@ private:
                           {"predicted_ms", "predicted"},
                           {"measured_ms", "measured"},
                           {"ratio", "measured / predicted"}});
-        for (Workload& workload : workloads) {
+        for (ChainWorkload& workload : workloads) {
             std::vector<Entrant> entrants;
             for (const unsigned cores : {1, 2, 4, 8}) {
                 for (const auto& [name, planner] : planners) {
@@ -177,7 +177,7 @@ private:
         return table;
     }
 
-    [[nodiscard]] cli::Table crowd_cores(const std::vector<Workload>& workloads) const {
+    [[nodiscard]] cli::Table crowd_cores(const std::vector<ChainWorkload>& workloads) const {
         cli::Table table(
             fmt::format("Eight threads on {} cores; two threads here do {:.2f} times the work of one",
                         core::available_cores(), two_thread_capacity()),
@@ -187,7 +187,7 @@ private:
              {"create_ms", "creating, ms"},
              {"ms", "walk, ms"},
              {"over_one_thread", "over one thread"}});
-        for (const Workload& workload : workloads) {
+        for (const ChainWorkload& workload : workloads) {
             const auto make = [&](unsigned threads, isoforge_planner planner) {
                 return workload.chain(
                     {.threads = threads, .points = key_points, .planner = core::planner_of(planner)});
@@ -210,14 +210,14 @@ private:
         return table;
     }
 
-    static cli::Table compare_lanes(const core::Field& field, const std::vector<Workload>& workloads) {
+    static cli::Table compare_lanes(const core::Field& field, const std::vector<ChainWorkload>& workloads) {
         constexpr std::size_t many = 64;
         cli::Table table("Evaluations in vector lanes, as time a point over that without them",
                          {{"degree", "degree"},
                           {"lanes", "lanes"},
                           {"gathered", "inside a schedule"},
                           {"resident", "through a whole chain"}});
-        for (const Workload& workload : workloads) {
+        for (const ChainWorkload& workload : workloads) {
             const auto plain = workload.chain({.costs = workload.costs()});
             const core::Link& link = plain->links()[plain->links().size() / 2];
             if (!core::LaneEvaluator::suits(link)) continue;
@@ -242,7 +242,7 @@ private:
     std::uint64_t moves_ = 100'000;
 };
 
-const cli::Registration<ChainSuite> registration(
+const cli::Registration<ChainSuite> chain_suite(
     "chain", "Chains: predicted against measured time, crowded cores, and lanes",
     "isoforge-bench chain --prime sike-p434");
 

@@ -58,8 +58,8 @@ private:
     unsigned keys_ = 41;
 };
 
-const cli::Registration<CsidhSuite> registration("csidh", "The CSIDH-512 action, fast and in constant time",
-                                                 "isoforge-bench csidh --keys 101");
+const cli::Registration<CsidhSuite> csidh_suite("csidh", "The CSIDH-512 action, fast and in constant time",
+                                                "isoforge-bench csidh --keys 101");
 
 }  // namespace
 }  // namespace isoforge::bench

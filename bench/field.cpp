@@ -202,9 +202,9 @@ private:
     std::vector<std::string> primes_;
 };
 
-const cli::Registration<FieldSuite> registration("field",
-                                                 "Field arithmetic, beside GMP and hand-written assembly",
-                                                 "isoforge-bench field --prime sike-p751 --prime '2^255-19'");
+const cli::Registration<FieldSuite> field_suite("field",
+                                                "Field arithmetic, beside GMP and hand-written assembly",
+                                                "isoforge-bench field --prime sike-p751 --prime '2^255-19'");
 
 }  // namespace
 }  // namespace isoforge::bench

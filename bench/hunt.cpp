@@ -62,7 +62,8 @@ private:
     static int count_instructions(Format format) {
         const SimulatedRun run = simulate_isoforge(
             "hunt --smooth 127 --bits 370:384 --word 64 --seed 1 --seconds 2 --threads 1 --json");
-        const double words = run.threads * hunt::Plan({smooth(127, 370, 384, 64), 1, false, {}}, 1).t.size();
+        const double words =
+            run.threads * hunt::SamplingPlan({smooth(127, 370, 384, 64), 1, false, {}}, 1).t.size();
         Table table("Hunt figures", {{"figure", "figure"}, {"value", "value"}});
         table.add({"PTX instructions a word, 64-bit, simulated", run.instructions / words});
         table.print(format);
@@ -83,8 +84,8 @@ private:
                   {"model_families", "by the model"}}};
 };
 
-const Registration<HuntSuite> registration("hunt", "The sampling search",
-                                           "isoforge-bench hunt --backend cpu --seconds 60");
+const Registration<HuntSuite> hunt_suite("hunt", "The sampling search",
+                                         "isoforge-bench hunt --backend cpu --seconds 60");
 
 }  // namespace
 }  // namespace isoforge::bench

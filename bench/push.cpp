@@ -31,9 +31,9 @@ constexpr std::size_t simulated_points = 33;
 constexpr std::size_t max_point_bytes = std::size_t{1} << 31;
 
 // A chain from y^2 = x^3 + x, which is supersingular for p = 3 mod 4, and the images that it should give.
-class Walk {
+class WalkedChain {
 public:
-    Walk(const Case& wanted, unsigned threads)
+    WalkedChain(const Case& wanted, unsigned threads)
         : field_(cli::FieldCache().field_of(wanted.prime, wanted.ext)), size_(core::point_limbs(*field_)) {
         const core::Field& f = *field_;
         const Integer order = parse_prime(wanted.prime) + 1;
@@ -161,7 +161,7 @@ private:
     }
 
     void measure(const Case& wanted, cli::Table& table) const {
-        Walk walk(wanted, threads_);
+        WalkedChain walk(wanted, threads_);
         const auto add = [&](const std::string& device, const Cell& kernels, std::size_t points,
                              std::vector<Cell> row) {
             row.insert(row.begin(), {wanted.prime, wanted.ext, wanted.degree, device, kernels, points});
@@ -209,7 +209,7 @@ private:
     std::shared_ptr<core::Device> device_;
 };
 
-const cli::Registration<PushSuite> registration(
+const cli::Registration<PushSuite> push_suite(
     "push", "Points a second through a chain of isogenies, on the CPU and on a GPU",
     "isoforge-bench push --prime sike-p751 --degree 3^239 --size 2^16");
 

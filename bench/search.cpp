@@ -132,7 +132,7 @@ private:
     Table figures_{"Search figures", {{"figure", "figure"}, {"value", "value"}}};
 };
 
-const Registration<SearchSuite> registration("search", "The zero-word search, against the plain one",
+const Registration<SearchSuite> search_suite("search", "The zero-word search, against the plain one",
                                              "isoforge-bench search --backend cpu");
 
 }  // namespace

@@ -15,18 +15,18 @@ namespace {
 
 // Keygen, encaps and decaps on Zen 3, in yardsticks of the prime's size. Only the first peer validates a
 // ciphertext.
-struct Peer {
+struct SikePeer {
     const char* prime;
     std::uint32_t threads;
     const char* name;
     std::array<double, 3> yardsticks;
 };
 
-constexpr Peer peers[] = {{"sike-p434", 1, "PQCrypto-SIDH", {45'400, 74'700, 89'700}},
-                          {"sike-p503", 1, "PQCrypto-SIDH", {54'000, 90'100, 107'500}},
-                          {"sike-p610", 1, "PQCrypto-SIDH", {67'400, 125'300, 141'100}},
-                          {"sike-p751", 1, "PQCrypto-SIDH", {79'100, 127'600, 154'100}},
-                          {"sike-p751", 2, "Phalakarn's PCS", {67'600, 88'200, 103'000}}};
+constexpr SikePeer sike_peers[] = {{"sike-p434", 1, "PQCrypto-SIDH", {45'400, 74'700, 89'700}},
+                                   {"sike-p503", 1, "PQCrypto-SIDH", {54'000, 90'100, 107'500}},
+                                   {"sike-p610", 1, "PQCrypto-SIDH", {67'400, 125'300, 141'100}},
+                                   {"sike-p751", 1, "PQCrypto-SIDH", {79'100, 127'600, 154'100}},
+                                   {"sike-p751", 2, "Phalakarn's PCS", {67'600, 88'200, 103'000}}};
 
 struct Exchange {
     const char* prime;
@@ -57,7 +57,7 @@ using Works = std::vector<std::function<void()>>;
 
 class SikeRun {
 public:
-    SikeRun(const Peer& peer, Works& works)
+    SikeRun(const SikePeer& peer, Works& works)
         : field_(field_of(peer.prime)), sike_(Field::borrow(field_.get()), {peer.threads}) {
         works.emplace_back([this] { keys_ = sike_.keygen(); });
         works.emplace_back([this] { sent_ = sike_.encaps(keys_.public_key); });
@@ -115,9 +115,9 @@ private:
     [[nodiscard]] cli::Table compare_with_peers() const {
         Works works;
         std::deque<SikeRun> runs;
-        std::vector<double> before(std::size(peers));
+        std::vector<double> before(std::size(sike_peers));
         for (std::size_t i = 0; i < before.size(); ++i)
-            before[i] = yardstick_ns(runs.emplace_back(peers[i], works).limbs());
+            before[i] = yardstick_ns(runs.emplace_back(sike_peers[i], works).limbs());
         const std::vector<double> seconds = least_seconds_in_turns(runs_, works);
 
         cli::Table table(
@@ -135,10 +135,10 @@ private:
         for (std::size_t i = 0; i < runs.size(); ++i) {
             const double yardstick = 1e-9 * std::min(before[i], yardstick_ns(runs[i].limbs()));
             const auto own = std::span(seconds).subspan(3 * i, 3);
-            std::vector<cli::Cell> row{peers[i].prime, peers[i].threads, 1e3 * own[0],
-                                       1e3 * own[1],   1e3 * own[2],     peers[i].name};
+            std::vector<cli::Cell> row{sike_peers[i].prime, sike_peers[i].threads, 1e3 * own[0],
+                                       1e3 * own[1],        1e3 * own[2],          sike_peers[i].name};
             for (std::size_t k = 0; k < 3; ++k)
-                row.emplace_back(own[k] / yardstick / peers[i].yardsticks[k], "{:.2f}");
+                row.emplace_back(own[k] / yardstick / sike_peers[i].yardsticks[k], "{:.2f}");
             table.add(std::move(row));
         }
         return table;
@@ -178,7 +178,7 @@ private:
     int runs_ = 40;
 };
 
-const cli::Registration<SikeSuite> registration(
+const cli::Registration<SikeSuite> sike_suite(
     "sike", "SIKE against its peers, and eSIDH and PMNS against SIDH; all are broken",
     "isoforge-bench sike --runs 100");
 

@@ -122,20 +122,20 @@ void write_figure(const std::string& path, unsigned runs) {
     cli::check_writable(path);
     const auto field = preset_field("velu-1792");
     const std::vector<std::uint32_t> degrees = degrees_of(*field, largest_degree);
-    std::vector<Series> all;
-    const auto add = [&](unsigned cores, Source source, const auto& speed_up) {
-        Series& series = all.emplace_back(Series{cores, source});
+    std::vector<SpeedUps> all;
+    const auto add = [&](unsigned cores, Provenance source, const auto& speed_up) {
+        SpeedUps& series = all.emplace_back(SpeedUps{cores, source});
         for (const std::uint32_t degree : degrees) {
             series.speed_up_by_degree.emplace_back(degree, speed_up(degree));
         }
     };
     for (const unsigned cores : core_counts) {
-        add(cores, Source::paper, [&](std::uint32_t degree) { return paper_speed_up(degree, cores); });
-        add(cores, Source::projected,
+        add(cores, Provenance::paper, [&](std::uint32_t degree) { return paper_speed_up(degree, cores); });
+        add(cores, Provenance::projected,
             [&](std::uint32_t degree) { return projected_speed_up(*field, degree, cores); });
         if (cores > core::available_cores()) continue;
         const auto races = race(*field, degrees, cores, runs);
-        add(cores, Source::measured, [&](std::uint32_t degree) { return races.at(degree).speed_up(); });
+        add(cores, Provenance::measured, [&](std::uint32_t degree) { return races.at(degree).speed_up(); });
     }
     cli::write_output(path, plot_speed_ups(all));
 }
@@ -204,8 +204,8 @@ private:
     bool wants_table_ = false;
 };
 
-const cli::Registration<VeluSuite> registration("velu", "Square-root Vélu on one core and on several",
-                                                "isoforge-bench velu --svg speed-up.svg");
+const cli::Registration<VeluSuite> velu_suite("velu", "Square-root Vélu on one core and on several",
+                                              "isoforge-bench velu --svg speed-up.svg");
 
 }  // namespace
 }  // namespace isoforge::bench

@@ -25,7 +25,7 @@ std::string text(double x, double y, const char* anchor, const std::string& word
 }
 
 // Whole decades that hold every value.
-struct Axis {
+struct LogAxis {
     double from;
     double to;
     int least = 99;
@@ -39,7 +39,7 @@ struct Axis {
     double at(double value) const { return at_decade(std::log10(value)); }
 };
 
-std::string frame(const std::string& title, const Axis& x, const Axis& y) {
+std::string frame(const std::string& title, const LogAxis& x, const LogAxis& y) {
     std::string svg = text(left, top - 15, "start", title + ": results a second");
     for (int decade = x.least; decade <= x.most; ++decade) {
         svg += fmt::format("<path d='M{:.1f} {}V{}' stroke='#ddd'/>\n", x.at_decade(decade), top, bottom);
@@ -53,8 +53,8 @@ std::string frame(const std::string& title, const Axis& x, const Axis& y) {
 }
 
 std::string panel(const Comparison& comparison) {
-    Axis x{left, right};
-    Axis y{bottom, top};
+    LogAxis x{left, right};
+    LogAxis y{bottom, top};
     for (const Series& series : comparison.series) {
         for (const auto& [elements, rate] : series.rates) {
             x.include(static_cast<double>(elements));

@@ -12,7 +12,7 @@
 namespace isoforge::bench {
 namespace {
 
-constexpr int rounds = 11;
+constexpr int yardstick_rounds = 11;
 
 // The mean time of one product over about 20 ms.
 double sample_ns(int limbs) {
@@ -33,13 +33,13 @@ double sample_ns(int limbs) {
 
 double yardstick_ns(int limbs) {
     double least = sample_ns(limbs);
-    for (int round = 1; round < rounds; ++round) least = std::min(least, sample_ns(limbs));
+    for (int round = 1; round < yardstick_rounds; ++round) least = std::min(least, sample_ns(limbs));
     return least;
 }
 
 double two_thread_capacity() {
     constexpr int limbs = 8;
-    std::array<double, rounds> capacities{};
+    std::array<double, yardstick_rounds> capacities{};
     for (double& capacity : capacities) {
         const double alone = sample_ns(limbs);
         auto other = std::async(std::launch::async, sample_ns, limbs);
@@ -47,7 +47,7 @@ double two_thread_capacity() {
         capacity = alone / own + alone / other.get();
     }
     std::ranges::sort(capacities);
-    return std::min(2.0, capacities[rounds / 2]);
+    return std::min(2.0, capacities[yardstick_rounds / 2]);
 }
 
 }  // namespace isoforge::bench

@@ -106,15 +106,16 @@ TimedLoad search_load(const gpu::DeviceInfo& device, const search::Space& space,
 }
 
 TimedLoad hunt_load(const gpu::DeviceInfo& device, double seconds) {
-    hunt::Plan plan({search::make_space(search::odd_primes_up_to(127), 370, 384, 64), 1, false, {}}, 1);
+    hunt::SamplingPlan plan({search::make_space(search::odd_primes_up_to(127), 370, 384, 64), 1, false, {}},
+                            1);
     if (seconds == 0) {
         plan.v.resize(hunt::list_step);
         plan.t.resize(hunt::list_step);
     }
-    const auto make_hunters = [device,
-                               shared = std::make_shared<const hunt::Plan>(plan)](const Tuning& tuning) {
-        return hunt::gpu_hunters(shared, std::array{tuned(device, tuning)}, 1);
-    };
+    const auto make_hunters =
+        [device, shared = std::make_shared<const hunt::SamplingPlan>(plan)](const Tuning& tuning) {
+            return hunt::gpu_hunters(shared, std::array{tuned(device, tuning)}, 1);
+        };
     const Division division(seconds);
     const hunt::Hunters hunters = make_hunters(device.tuning);
     const auto rounds =

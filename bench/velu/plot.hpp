@@ -5,15 +5,15 @@
 
 namespace isoforge::bench {
 
-enum class Source { measured, projected, paper };
+enum class Provenance { measured, projected, paper };
 
-struct Series {
+struct SpeedUps {
     unsigned cores;
-    Source source;
+    Provenance source;
     std::vector<std::pair<double, double>> speed_up_by_degree = {};
 };
 
 // An SVG plot of speed-ups against the degree.
-std::string plot_speed_ups(const std::vector<Series>& all);
+std::string plot_speed_ups(const std::vector<SpeedUps>& all);
 
 }  // namespace isoforge::bench

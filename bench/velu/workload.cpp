@@ -32,9 +32,9 @@ Stages run_stages(core::Isogeny& isogeny, const Field& field, std::vector<Limb>&
 }
 
 // A field of the given modulus that does no arithmetic, and threads that only keep time.
-class Counter final : public Field, public core::Dispatcher {
+class CountingField final : public Field, public core::Dispatcher {
 public:
-    explicit Counter(const Field& like) : Field(like.modulus(), 1, 1, 1) {
+    explicit CountingField(const Field& like) : Field(like.modulus(), 1, 1, 1) {
         constexpr auto free = [](const Field&, Limb*, const Limb*, const Limb*) {};
         set_kernels({.add = free,
                      .sub = free,
@@ -75,7 +75,7 @@ public:
     }
 
 private:
-    static void count_half(const Field& f) { static_cast<const Counter&>(f).clock_ += 0.5; }
+    static void count_half(const Field& f) { static_cast<const CountingField&>(f).clock_ += 0.5; }
 
     mutable double clock_ = 0;
 };
@@ -112,7 +112,7 @@ Stages time_stages(const Field& field, std::uint32_t degree, unsigned threads) {
 }
 
 Stages longest_path(const Field& field, std::uint32_t degree, unsigned cores) {
-    Counter counter(field);
+    CountingField counter(field);
     core::Isogeny isogeny(counter, plan_for(field, degree, cores), &counter);
     std::vector<Limb> values((inputs + outputs) * core::point_limbs(counter));
     return run_stages(isogeny, counter, values, [&](auto work) { return counter.path_of(work); });

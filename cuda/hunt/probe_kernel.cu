@@ -5,12 +5,12 @@
 namespace isoforge::hunt {
 namespace {
 
-using Sink = search::SuspectBuffer<Suspect>;
+using Sink = search::SuspectBuffer<ProbeSuspect>;
 
 template <unsigned block_warps>
 __global__ void __maxnreg__(search::warp_registers)
-    probe_kernel(const __grid_constant__ Tables tables, Sink found) {
-    using Lanes = search::Warp<Suspect, block_warps>;
+    probe_kernel(const __grid_constant__ ProbeTables tables, Sink found) {
+    using Lanes = search::Warp<ProbeSuspect, block_warps>;
     const unsigned first_v = (blockIdx.y * blockDim.y + Lanes::index_in_block()) * Lanes::count;
     if (first_v < tables.v_count) Probe<Lanes>(tables, blockIdx.x, first_v, found).run();
 }
@@ -29,7 +29,7 @@ unsigned best_probe_block_warps() {
     });
 }
 
-void launch_probes(const Tables& tables, unsigned windows, unsigned block_warps, Suspect* suspects,
+void launch_probes(const ProbeTables& tables, unsigned windows, unsigned block_warps, ProbeSuspect* suspects,
                    unsigned long long* count, std::size_t capacity, cudaStream_t stream) {
     const unsigned warps = tables.v_count / search::warp_lanes;
     const dim3 blocks(windows, (warps + block_warps - 1) / block_warps);

@@ -11,7 +11,7 @@ namespace isoforge::hunt {
 unsigned best_probe_block_warps();
 
 // Queues the probes of so many windows. The count of suspects goes on past the capacity.
-void launch_probes(const Tables& tables, unsigned windows, unsigned block_warps, Suspect* suspects,
+void launch_probes(const ProbeTables& tables, unsigned windows, unsigned block_warps, ProbeSuspect* suspects,
                    unsigned long long* count, std::size_t capacity, cudaStream_t stream);
 
 }  // namespace isoforge::hunt

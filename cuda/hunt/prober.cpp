@@ -13,7 +13,7 @@ namespace {
 class GpuSampler final : public Sampler {
 public:
     // The device must be current.
-    GpuSampler(std::shared_ptr<const Plan> shared_plan, const gpu::DeviceInfo& device)
+    GpuSampler(std::shared_ptr<const SamplingPlan> shared_plan, const gpu::DeviceInfo& device)
         : Sampler(std::move(shared_plan)),
           device_(device.ordinal),
           block_warps_(device.tuning.hunt_block_warps != 0 ? device.tuning.hunt_block_warps
@@ -26,7 +26,7 @@ public:
     ~GpuSampler() override { gpu::try_to_make_current(device_); }
 
 private:
-    std::vector<Suspect> probe(const std::vector<Fraction>& windows) override {
+    std::vector<ProbeSuspect> probe(const std::vector<Fraction>& windows) override {
         gpu::make_current(device_);
         tables_.windows = windows_.upload(windows, stream_);
         while (true) {
@@ -35,7 +35,7 @@ private:
             const std::size_t count = count_.read(0, stream_);
             if (count == 0) return {};
             if (count <= capacity_) {
-                const std::span<const Suspect> found = suspects_.download(0, count, stream_);
+                const std::span<const ProbeSuspect> found = suspects_.download(0, count, stream_);
                 stream_.synchronize();
                 return {found.begin(), found.end()};
             }
@@ -45,19 +45,19 @@ private:
 
     int device_;
     unsigned block_warps_;
-    Tables tables_;
+    ProbeTables tables_;
     std::size_t capacity_ = 1024;
     gpu::Stream stream_;
     search::DeviceArray<std::uint64_t> v_, t_;
     search::DeviceArray<Stage> stages_;
     search::DeviceArray<Fraction> windows_;
-    search::DeviceArray<Suspect> suspects_;
+    search::DeviceArray<ProbeSuspect> suspects_;
     search::DeviceArray<unsigned long long> count_;
 };
 
 }  // namespace
 
-Hunters gpu_hunters(const std::shared_ptr<const Plan>& plan, std::span<const gpu::DeviceInfo> devices,
+Hunters gpu_hunters(const std::shared_ptr<const SamplingPlan>& plan, std::span<const gpu::DeviceInfo> devices,
                     unsigned threads) {
     Hunters hunters(std::max<std::size_t>(devices.front().tuning.hunt_streams * devices.size(), threads));
     for (std::size_t i = 0; i < hunters.size(); ++i) {
@@ -69,9 +69,9 @@ Hunters gpu_hunters(const std::shared_ptr<const Plan>& plan, std::span<const gpu
 }
 
 void check_against_cpu(std::span<const gpu::DeviceInfo> devices) {
-    Plan plan({search::make_space(search::odd_primes_up_to(127), 370, 384, 32), 1, false, {}}, 1);
+    SamplingPlan plan({search::make_space(search::odd_primes_up_to(127), 370, 384, 32), 1, false, {}}, 1);
     plan.v.resize(list_step);
-    const auto small = std::make_shared<const Plan>(std::move(plan));
+    const auto small = std::make_shared<const SamplingPlan>(std::move(plan));
     const std::vector<Hit> expected = cpu_hunters(small, 1)[0]->run(0, 1);
     for (const gpu::DeviceInfo& device : devices) {
         gpu::make_current(device.ordinal);

@@ -11,11 +11,11 @@ namespace isoforge::gpu {
 // A coefficient has `words` words, and the lowest `zeros` words of g / e are zero. Modulus::words holds g, g
 // / e and g^2 / e modulo 2^(32 * words); higher powers must vanish there.
 template <int n, int words, Word e, int zeros>
-class PmnsField {
+class PmnsThreadField {
 public:
     using Element = Words<n * words>;
 
-    ISOFORGE_DEVICE explicit PmnsField(const Modulus& constants) {
+    ISOFORGE_DEVICE explicit PmnsThreadField(const Modulus& constants) {
 #pragma unroll
         for (int i = 0; i < 3 * words; ++i) constants_[i] = constants.words[i];
     }

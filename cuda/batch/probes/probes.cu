@@ -30,10 +30,10 @@ __global__ void __launch_bounds__(block_threads) bare_products(Word* out, Word f
 
 const void* bare_products_kernel() { return reinterpret_cast<const void*>(bare_products); }
 const void* pmns_p503_kernel() {
-    return reinterpret_cast<const void*>(run_program<PmnsField<3, pmns_words, 4, 2>>);
+    return reinterpret_cast<const void*>(run_program<PmnsThreadField<3, pmns_words, 4, 2>>);
 }
 const void* pmns_p736_kernel() {
-    return reinterpret_cast<const void*>(run_program<PmnsField<4, pmns_words, 8, 2>>);
+    return reinterpret_cast<const void*>(run_program<PmnsThreadField<4, pmns_words, 8, 2>>);
 }
 
 }  // namespace isoforge::gpu

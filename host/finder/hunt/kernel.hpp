@@ -17,11 +17,11 @@ using search::Size;
 
 using Fraction = std::array<std::uint64_t, 3>;  // lowest limb first
 
-struct Suspect {
+struct ProbeSuspect {
     std::uint32_t window;
     std::uint16_t v, t;
 
-    auto operator<=>(const Suspect&) const = default;
+    auto operator<=>(const ProbeSuspect&) const = default;
 };
 
 // A modulus below 2^32, and some of its divisors that are prime powers.
@@ -41,7 +41,7 @@ struct Stage {
 // Both lists fill whole warps.
 inline constexpr unsigned list_step = 32;
 
-struct Tables {
+struct ProbeTables {
     const std::uint64_t *v, *t;
     unsigned v_count, t_count;
     std::int32_t bound;  // 2^(32 + k - Z) - 2^31
@@ -57,7 +57,8 @@ struct Tables {
 template <class Lanes>
 class Probe {
 public:
-    ISOFORGE_KERNEL Probe(const Tables& tables, unsigned window, unsigned first_v, typename Lanes::Sink sink)
+    ISOFORGE_KERNEL Probe(const ProbeTables& tables, unsigned window, unsigned first_v,
+                          typename Lanes::Sink sink)
         : tables_(tables),
           fractions_(tables.windows + window * (tables.stage_count + 1)),
           window_(window),
@@ -131,7 +132,7 @@ private:
         sink_.add({window_, static_cast<std::uint16_t>(pair.v), static_cast<std::uint16_t>(pair.t)});
     }
 
-    const Tables& tables_;
+    const ProbeTables& tables_;
     const Fraction* const fractions_;
     const unsigned window_, first_v_;
     typename Lanes::Sink sink_;

@@ -71,7 +71,7 @@ std::vector<std::uint64_t> random_list(const search::Space& space, Size size, st
 // The divisors of numbers a like the plan's, without the required factor.
 class DivisorModel {
 public:
-    DivisorModel(const Plan& plan, Random& random) : primes_(plan.goal.space.primes) {
+    DivisorModel(const SamplingPlan& plan, Random& random) : primes_(plan.goal.space.primes) {
         for (auto& exponents : samples_) {
             Integer a = plan.common / plan.required *
                         random_smooth(plan.goal.space, plan.random_size, random) *
@@ -176,7 +176,7 @@ std::vector<Stage> plan_stages(const search::Space& space, std::span<const Small
 
 }  // namespace
 
-Plan::Plan(const Goal& wanted, std::uint64_t run_seed)
+SamplingPlan::SamplingPlan(const Goal& wanted, std::uint64_t run_seed)
     : goal(wanted), seed(run_seed), required(goal.space.value(goal.space.required)), common(required) {
     const search::Space& space = goal.space;
     const unsigned k = goal.zero_bits() - kept_bits;
@@ -217,7 +217,7 @@ Plan::Plan(const Goal& wanted, std::uint64_t run_seed)
     }
 }
 
-Tables Plan::tables() const {
+ProbeTables SamplingPlan::tables() const {
     return {v.data(), t.data(),      static_cast<unsigned>(v.size()),      static_cast<unsigned>(t.size()),
             bound,    stages.data(), static_cast<unsigned>(stages.size()), nullptr};
 }

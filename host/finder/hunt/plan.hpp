@@ -8,8 +8,8 @@
 namespace isoforge::hunt {
 
 // How a goal is sampled. It depends on the goal and the seed alone, so every back end tries the same words.
-struct Plan {
-    Plan(const Goal& wanted, std::uint64_t run_seed);
+struct SamplingPlan {
+    SamplingPlan(const Goal& wanted, std::uint64_t run_seed);
 
     Goal goal;
     std::uint64_t seed;
@@ -30,7 +30,7 @@ struct Plan {
     double words_a_base() const { return static_cast<double>(tops.size() * v.size() * t.size()); }
 
     // With the pointers into this plan, and no windows.
-    Tables tables() const;
+    ProbeTables tables() const;
 };
 
 }  // namespace isoforge::hunt

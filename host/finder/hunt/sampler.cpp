@@ -26,7 +26,7 @@ Fraction bits_from(const Integer& n, unsigned first) {
 
 std::vector<Hit> Sampler::run(std::uint64_t first, std::uint64_t count, const driver::StopFlag& stop) {
     stop_ = &stop;
-    const Plan& plan = *plan_;
+    const SamplingPlan& plan = *plan_;
     const std::size_t fractions_a_base = plan.tops.size() * (plan.stages.size() + 1);
     const std::size_t most_bases = (std::size_t{1} << 17) / fractions_a_base + 1;  // 3 MB of windows
     // Where words are short and m is long, even the least round has millions of hits. It keeps 4 MB of them.
@@ -41,7 +41,7 @@ std::vector<Hit> Sampler::run(std::uint64_t first, std::uint64_t count, const dr
             bases.emplace_back(plan.common * random_smooth(plan.goal.space, plan.random_size, random));
             append_windows(bases.back(), windows);
         }
-        std::vector<Suspect> suspects = probe(windows);
+        std::vector<ProbeSuspect> suspects = probe(windows);
         std::ranges::sort(suspects);
         std::vector<std::size_t> hits_of_base(bases.size());
         for (const auto [window, v, t] : suspects) {

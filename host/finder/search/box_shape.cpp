@@ -33,7 +33,7 @@ double saddle_point(std::span<const Axis> axes, double room) {
 }
 
 // A shape's totals, which are products over the axes.
-struct Tally {
+struct ShapeTotals {
     double corners = 1;  // to a number
     double anchors = 1;  // to a number
     double modulus = 1;
@@ -41,8 +41,8 @@ struct Tally {
     double multipliers = 1;
     double largest_multiplier = 1;
 
-    Tally() = default;
-    Tally(const Axis& axis, double decay) {
+    ShapeTotals() = default;
+    ShapeTotals(const Axis& axis, double decay) {
         const double rate = -decay * std::log(axis.prime);
         const auto every = [&](unsigned step) {
             const unsigned steps = (axis.width + step - 1) / step;
@@ -57,10 +57,11 @@ struct Tally {
     }
 
     // With one axis changed.
-    Tally replacing(const Tally& before, const Tally& after) const {
-        Tally result = *this;
-        for (const auto total : {&Tally::corners, &Tally::anchors, &Tally::modulus, &Tally::divisors,
-                                 &Tally::multipliers, &Tally::largest_multiplier}) {
+    ShapeTotals replacing(const ShapeTotals& before, const ShapeTotals& after) const {
+        ShapeTotals result = *this;
+        for (const auto total :
+             {&ShapeTotals::corners, &ShapeTotals::anchors, &ShapeTotals::modulus, &ShapeTotals::divisors,
+              &ShapeTotals::multipliers, &ShapeTotals::largest_multiplier}) {
             result.*total = this->*total / before.*total * after.*total;
         }
         return result;
@@ -76,13 +77,14 @@ public:
     void grow(unsigned Axis::* side, double anchor_cost) {
         while (true) {
             Axis* best = nullptr;
-            Tally best_total;
+            ShapeTotals best_total;
             double best_gain = 0;
             for (Axis& axis : axes_) {
                 Axis longer = axis;
                 ++(longer.*side);
                 if (!fits(longer)) continue;
-                const Tally total = total_.replacing(Tally(axis, decay_), Tally(longer, decay_));
+                const ShapeTotals total =
+                    total_.replacing(ShapeTotals(axis, decay_), ShapeTotals(longer, decay_));
                 const double bits = std::log2(axis.prime) * (longer.side() - axis.side());
                 const double gain = std::log(cost(total_, anchor_cost) / cost(total, anchor_cost)) / bits;
                 if (gain <= best_gain) continue;
@@ -104,7 +106,7 @@ private:
                std::pow(axis.prime, axis.side()) < 0x1p32;
     }
 
-    double cost(const Tally& total, double anchor_cost) const {
+    double cost(const ShapeTotals& total, double anchor_cost) const {
         const bool allowed = total.modulus < std::exp2(std::min(word_bits_, 32U) - 1) &&
                              total.divisors < Box::most_divisors + 0.5 &&
                              total.multipliers < Box::most_multipliers + 0.5 &&
@@ -120,7 +122,7 @@ private:
     double decay_;
     unsigned word_bits_;
     SieveCosts costs_;
-    Tally total_;
+    ShapeTotals total_;
 };
 
 }  // namespace

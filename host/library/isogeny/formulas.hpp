@@ -30,7 +30,7 @@ ISOFORGE_FORMULA void to_edwards_curve(const A& f, Out<EdwardsCurveView, A> r, I
 }
 
 // The multiples 1, 1 + step, 1 + 2 step, … of [scale]P, of which there are `count`.
-struct Progression {
+struct SpacedMultiples {
     std::size_t count;
     std::size_t step = 1;
     std::size_t scale = 1;
@@ -40,7 +40,7 @@ struct Progression {
 // independent of each other, and each multiple costs one differential addition. P has an odd order, above
 // every multiple.
 template <Arithmetic A>
-void kps_velu(const A& f, KernelOut<A> multiples, Progression progression, In<PointView, A> p,
+void kps_velu(const A& f, KernelOut<A> multiples, SpacedMultiples progression, In<PointView, A> p,
               In<CurveView, A> curve, const Temporaries<A, 16>& t, std::size_t walker = 0,
               std::size_t walkers = 1) {
     if (walker >= progression.count) return;

@@ -36,7 +36,7 @@ void Isogeny::set_kernel(const Limb* generator, const Limb* curve) {
     // K fills the time that the trees leave.
     workspace.team.share(plan_.parts + plan_.threads, [&](std::size_t task, Scratch scratch) {
         if (task < plan_.parts) return resultants_->build_tree(task, scratch);
-        const Progression leftover{.count = plan_.leftover(), .scale = resultants_ ? 2U : 1U};
+        const SpacedMultiples leftover{.count = plan_.leftover(), .scale = resultants_ ? 2U : 1U};
         write_multiples(f_, kernel_points_.data(), leftover, generator, curve, task - plan_.parts,
                         plan_.threads);
     });

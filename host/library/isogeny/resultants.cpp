@@ -24,7 +24,7 @@ struct QuadraticFactor {
 
 }  // namespace
 
-void write_multiples(const Field& f, Limb* multiples, Progression progression, const Limb* p,
+void write_multiples(const Field& f, Limb* multiples, SpacedMultiples progression, const Limb* p,
                      const Limb* curve, std::size_t walker, std::size_t walkers) {
     ISOFORGE_STACK_TEMPORARIES(t, f, 16);
     kps_velu(f, row_at<EdwardsView>(f, multiples), progression, point_at(f, p), curve_at(f, curve), t, walker,
@@ -56,8 +56,8 @@ void Resultants::set_multiples(const Limb* generator, const Limb* curve, const L
     const Row baby_pairs = pairs.from(plan_.giant_steps);
     copy_point(f_, baby_pairs.from(plan_.baby_steps).words, edwards_curve);
     workspace.team.share(threads, [&](std::size_t t, Scratch /*scratch*/) {
-        const Progression giant{.count = plan_.giant_steps, .step = 2, .scale = 2 * plan_.baby_steps};
-        const Progression baby{.count = plan_.baby_steps, .step = 2};
+        const SpacedMultiples giant{.count = plan_.giant_steps, .step = 2, .scale = 2 * plan_.baby_steps};
+        const SpacedMultiples baby{.count = plan_.baby_steps, .step = 2};
         write_multiples(f_, pairs.words, giant, generator, curve, t, threads);
         write_multiples(f_, baby_pairs.words, baby, generator, curve, t, threads);
     });

@@ -26,7 +26,7 @@ struct Workspace {
 };
 
 // kps_velu() on stored points.
-void write_multiples(const Field& f, Limb* multiples, Progression progression, const Limb* p,
+void write_multiples(const Field& f, Limb* multiples, SpacedMultiples progression, const Limb* p,
                      const Limb* curve, std::size_t walker = 0, std::size_t walkers = 1);
 
 class Resultants {

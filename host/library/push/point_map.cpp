@@ -101,13 +101,13 @@ void PointMap::append(StepShape shape, const Limb* constants) {
 }
 
 void PointMap::record(const std::byte* registers, std::size_t stride, const std::byte* constants,
-                      const Layout& layout, Recorder::Sink sink) const {
-    std::array<Recorder::Place, running_register> places;
+                      const Layout& layout, FormulaRecorder::Sink sink) const {
+    std::array<FormulaRecorder::Place, running_register> places;
     for (std::size_t i = 0; i < places.size(); ++i) places[i].tiles = registers + i * stride;
     const auto [point, temporaries] = carve<PointView>(
-        make_view<Room<Recorder::Place, running_register>>([&](std::size_t i) { return &places[i]; }));
-    const Recorder recorder(std::move(sink));
-    std::vector<Recorder::Place> own;
+        make_view<Room<FormulaRecorder::Place, running_register>>([&](std::size_t i) { return &places[i]; }));
+    const FormulaRecorder recorder(std::move(sink));
+    std::vector<FormulaRecorder::Place> own;
     std::size_t next = 0;
     for (const StepShape shape : shapes_) {
         for (own.clear(); own.size() < shape.constants(); ++next) {

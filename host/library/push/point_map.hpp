@@ -27,7 +27,7 @@ private:
 
     // The point is in the first two of the registers, which are `stride` bytes apart.
     void record(const std::byte* registers, std::size_t stride, const std::byte* constants,
-                const Layout& layout, Recorder::Sink sink) const;
+                const Layout& layout, FormulaRecorder::Sink sink) const;
 
     const Field& f_;
     std::vector<StepShape> shapes_;

@@ -11,7 +11,7 @@
 
 namespace isoforge::core {
 
-class Recorder {
+class FormulaRecorder {
 public:
     // Where an element lies, as in a Step. To a formula it is the element's one limb.
     struct Place {
@@ -26,7 +26,7 @@ public:
     // Takes the steps in pieces, since a large degree has millions. No running value passes between two.
     using Sink = std::function<void(std::span<const Step>)>;
 
-    explicit Recorder(Sink sink) : sink_(std::move(sink)) {}
+    explicit FormulaRecorder(Sink sink) : sink_(std::move(sink)) {}
 
     [[nodiscard]] static std::size_t limbs() { return 1; }
 

@@ -3,12 +3,12 @@
 namespace isoforge::core {
 namespace {
 
-const std::byte* tiles_at(Recorder::Place place) { return static_cast<const std::byte*>(place.tiles); }
+const std::byte* tiles_at(FormulaRecorder::Place place) { return static_cast<const std::byte*>(place.tiles); }
 
 }  // namespace
 
 VectorArithmetic::VectorArithmetic(Batch& batch, std::size_t length)
-    : Recorder([this](std::span<const Step> steps) { run(steps); }),
+    : FormulaRecorder([this](std::span<const Step> steps) { run(steps); }),
       batch_(batch),
       length_(length),
       running_value_(batch.engine(), batch.layout().tiles_for(length)),
@@ -21,11 +21,11 @@ VectorArithmetic::VectorArithmetic(Batch& batch, std::size_t length)
     one_ = load(ones);
 }
 
-Recorder::Place VectorArithmetic::allocate() const {
+FormulaRecorder::Place VectorArithmetic::allocate() const {
     return {vectors_.emplace_back(batch_, length_).tiles().data()};
 }
 
-Recorder::Place VectorArithmetic::load(Bytes bytes) const {
+FormulaRecorder::Place VectorArithmetic::load(Bytes bytes) const {
     const Place place = allocate();
     vectors_.back().load(bytes);
     return place;
@@ -43,7 +43,7 @@ void VectorArithmetic::run(std::span<const Step> steps) const {
     batch_.engine().run(running_value_.data(), tiles_at(zero_), running_value_.count(), steps);
 }
 
-Recorder::Place VectorArithmetic::is_zero(const Place* a) const {
+FormulaRecorder::Place VectorArithmetic::is_zero(const Place* a) const {
     flush();
     const Place mask = allocate();
     batch_.engine().replace_zeros(vectors_.back().tiles().data(), tiles_at(zero_), tiles_at(*a),

@@ -9,7 +9,7 @@ namespace isoforge::core {
 
 // A batch as an arithmetic for the formulas: an element is a vector, on a device or in the CPU's lanes. The
 // engines cannot select, so a mask is a vector of zeros and ones, and choosing by it costs a product.
-class VectorArithmetic : public Recorder {
+class VectorArithmetic : public FormulaRecorder {
 public:
     using Condition = Place;
 

@@ -7,8 +7,6 @@
 namespace isoforge::strategy {
 namespace {
 
-constexpr double infinity = std::numeric_limits<double>::infinity();
-
 // Chosen on five of the thesis's cells at 400,000 moves. Twice the weights or the temperatures cost about
 // 0.4%. The energy is the time plus a share of the work, which gives the plateaus a slope. Divided by the
 // cores:

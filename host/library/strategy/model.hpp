@@ -20,6 +20,7 @@ inline constexpr int max_lanes = 16;
 // This range keeps every sum and ratio of costs finite.
 inline constexpr double min_cost = 1e-100;
 inline constexpr double max_cost = 1e100;
+inline constexpr double infinity = std::numeric_limits<double>::infinity();
 
 // One isogeny of the chain. Costs are in any one unit.
 struct LinkCost {
@@ -140,7 +141,7 @@ struct Plan {
 };
 
 // Dearer than any plan.
-inline Plan no_plan(const Problem& problem) { return {problem, {}, std::numeric_limits<double>::infinity()}; }
+inline Plan no_plan(const Problem& problem) { return {problem, {}, infinity}; }
 
 inline void keep_cheaper(Plan& best, Plan&& candidate) {
     if (candidate.cost < best.cost) {

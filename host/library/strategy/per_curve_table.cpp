@@ -8,8 +8,6 @@
 namespace isoforge::strategy {
 namespace {
 
-constexpr double infinity = std::numeric_limits<double>::infinity();
-
 std::size_t cells_per_depth(std::size_t leaves, bool uniform) {
     return uniform ? leaves : leaves * (leaves + 1) / 2;
 }

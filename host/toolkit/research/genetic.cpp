@@ -14,8 +14,6 @@
 namespace isoforge::strategy {
 namespace {
 
-constexpr double infinity = std::numeric_limits<double>::infinity();
-
 // How an inner vertex is reached. Only the ternary encoding has the last.
 enum Gene : std::uint8_t { evaluated, multiplied, unreached };
 

@@ -12,14 +12,12 @@
 namespace isoforge::strategy {
 namespace {
 
-constexpr double infinity = std::numeric_limits<double>::infinity();
-
 // An action is the seed from which its tasks are drawn, so that a state can remember one in a word.
 using ActionBits = std::uint64_t;
 // A state is the set of finished tasks, known by the XOR of a random word for each.
 using State = std::uint64_t;
 
-struct Transition {
+struct Experience {
     State from;
     ActionBits action;
     double cost;
@@ -42,9 +40,9 @@ public:
     State state() const { return state_; }
     bool finished() const { return ready_.empty(); }
 
-    Transition preview(ActionBits action) {
+    Experience preview(ActionBits action) {
         draw(action);
-        Transition transition{state_, action, 0, state_};
+        Experience transition{state_, action, 0, state_};
         for (const int task : drawn_) {
             transition.cost = std::max(transition.cost, price_of(task));
             transition.to ^= word(task);
@@ -53,8 +51,8 @@ public:
         return transition;
     }
 
-    Transition take(ActionBits action) {
-        const Transition transition = preview(action);
+    Experience take(ActionBits action) {
+        const Experience transition = preview(action);
         state_ = transition.to;
         for (const int task : drawn_) {
             std::erase(ready_, task);
@@ -116,7 +114,7 @@ public:
 
     void run_episode(DeadlineWatch& watch) {
         Environment environment = start_;
-        std::vector<Transition> episode;
+        std::vector<Experience> episode;
         double cost = 0;
         while (!environment.finished()) {
             watch.count_turn();
@@ -144,7 +142,7 @@ public:
     Plan best_plan() const {
         Environment environment = start_;
         PlanBuilder builder(problem_);
-        for (const Transition& transition : best_episode_) {
+        for (const Experience& transition : best_episode_) {
             environment.take(transition.action);
             builder.add(environment.last_step());
         }
@@ -168,7 +166,7 @@ private:
         Value best = value(environment.state());
         if (best.cost == infinity) {
             for (int i = 0; i < contenders; ++i) {
-                const Transition transition = environment.preview(random_.next());
+                const Experience transition = environment.preview(random_.next());
                 if (const double cost = transition.cost + value(transition.to).cost; cost <= best.cost) {
                     best = {cost, transition.action};
                 }
@@ -178,16 +176,16 @@ private:
     }
 
     // A tie replaces the action, so that the policy drifts among equally good schedules.
-    void learn(const Transition& transition) {
+    void learn(const Experience& transition) {
         const double cost = transition.cost + value(transition.to).cost;
         if (cost < infinity && cost <= value(transition.from).cost * (1 + 1e-12)) {
             values_[transition.from] = {cost, transition.action};
         }
     }
 
-    void learn_backwards(const std::vector<Transition>& episode) {
+    void learn_backwards(const std::vector<Experience>& episode) {
         std::for_each(episode.rbegin(), episode.rend(),
-                      [&](const Transition& transition) { learn(transition); });
+                      [&](const Experience& transition) { learn(transition); });
     }
 
     const Problem& problem_;
@@ -196,7 +194,7 @@ private:
     Update update_;
     double exploration_;  // a few times an episode
     std::unordered_map<State, Value> values_;
-    std::vector<Transition> best_episode_;
+    std::vector<Experience> best_episode_;
     double best_cost_ = infinity;
 };
 

@@ -8,15 +8,15 @@ namespace {
 
 BoundedPlan run_method(const Problem& problem, const PlannerChoice& choice, const Effort& effort) {
     switch (choice.method) {
-        case Method::optimal: return {plan_optimal(problem, effort.deadline), 0};
-        case Method::pcp: return {plan_pcp(problem, effort.deadline), 0};
-        case Method::ccp: return {plan_ccp(problem, effort), 0};
-        case Method::pcs: return {plan_pcs(problem, effort), 0};
-        case Method::ga: return {plan_ga(problem, effort, choice.breeding), 0};
-        case Method::rl: return {plan_rl(problem, effort, choice.update), 0};
-        case Method::quick: return {plan_quick(problem, effort.deadline), 0};
-        case Method::best: return {plan_best(problem, effort, choice.order), 0};
-        case Method::ilp: break;
+        case PlanningMethod::optimal: return {plan_optimal(problem, effort.deadline), 0};
+        case PlanningMethod::pcp: return {plan_pcp(problem, effort.deadline), 0};
+        case PlanningMethod::ccp: return {plan_ccp(problem, effort), 0};
+        case PlanningMethod::pcs: return {plan_pcs(problem, effort), 0};
+        case PlanningMethod::ga: return {plan_ga(problem, effort, choice.breeding), 0};
+        case PlanningMethod::rl: return {plan_rl(problem, effort, choice.update), 0};
+        case PlanningMethod::quick: return {plan_quick(problem, effort.deadline), 0};
+        case PlanningMethod::best: return {plan_best(problem, effort, choice.order), 0};
+        case PlanningMethod::ilp: break;
     }
     return plan_ilp(problem, effort);
 }
@@ -26,7 +26,7 @@ BoundedPlan run_method(const Problem& problem, const PlannerChoice& choice, cons
 BoundedPlan plan_by(Problem problem, const PlannerChoice& choice) {
     const Budget budget(choice.effort, 0);
     const int cores = problem.cores;
-    const int cores_used = choice.method == Method::optimal ? 1 : cores;
+    const int cores_used = choice.method == PlanningMethod::optimal ? 1 : cores;
     const Deadline for_order(budget.part(0, 0.5));
     if (choice.order == Order::free) {
         problem.cores = cores_used;

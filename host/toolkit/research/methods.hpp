@@ -13,26 +13,28 @@
 
 namespace isoforge::strategy {
 
-enum class Method { optimal, pcp, ccp, pcs, ilp, ga, rl, quick, best };
+enum class PlanningMethod { optimal, pcp, ccp, pcs, ilp, ga, rl, quick, best };
 
 // In the order of Method.
 inline constexpr std::array<std::string_view, 9> method_names{"optimal", "pcp", "ccp",   "pcs", "ilp",
                                                               "ga",      "rl",  "quick", "best"};
 
-inline std::string_view name_of(Method method) { return method_names[static_cast<std::size_t>(method)]; }
+inline std::string_view name_of(PlanningMethod method) {
+    return method_names[static_cast<std::size_t>(method)];
+}
 
 // Those that libisoforge has too.
-inline constexpr std::pair<Method, isoforge_planner> library_planners[]{
-    {Method::quick, ISOFORGE_PLANNER_QUICK}, {Method::optimal, ISOFORGE_PLANNER_OPTIMAL},
-    {Method::pcp, ISOFORGE_PLANNER_PCP},     {Method::ccp, ISOFORGE_PLANNER_CCP},
-    {Method::pcs, ISOFORGE_PLANNER_PCS},     {Method::best, ISOFORGE_PLANNER_BEST}};
+inline constexpr std::pair<PlanningMethod, isoforge_planner> library_planners[]{
+    {PlanningMethod::quick, ISOFORGE_PLANNER_QUICK}, {PlanningMethod::optimal, ISOFORGE_PLANNER_OPTIMAL},
+    {PlanningMethod::pcp, ISOFORGE_PLANNER_PCP},     {PlanningMethod::ccp, ISOFORGE_PLANNER_CCP},
+    {PlanningMethod::pcs, ISOFORGE_PLANNER_PCS},     {PlanningMethod::best, ISOFORGE_PLANNER_BEST}};
 
 // What the front ends say of a plan that is_cut_short.
 inline constexpr const char* cut_short_warning =
     "the planner was cut short, so this schedule may cost more than its full result";
 
 struct PlannerChoice {
-    Method method = Method::best;
+    PlanningMethod method = PlanningMethod::best;
     Order order = Order::free;
     Effort effort{};
     Breeding breeding{};              // for ga

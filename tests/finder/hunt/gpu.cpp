@@ -13,10 +13,11 @@ TEST_CASE("the GPU finds the hits that the CPU finds, in their order", "[sanitiz
 
     // With one zero 16-bit word, the suspects overflow the first buffer.
     const unsigned zero_words = GENERATE(1, 2);
-    Plan plan({search::make_space(search::odd_primes_up_to(61), 250, 256, 16, 27), zero_words, false, {}}, 9);
+    SamplingPlan plan(
+        {search::make_space(search::odd_primes_up_to(61), 250, 256, 16, 27), zero_words, false, {}}, 9);
     plan.v.resize(3 * list_step);
     plan.t.resize(zero_words == 1 ? 256 : 2048);
-    const auto shared_plan = std::make_shared<const Plan>(plan);
+    const auto shared_plan = std::make_shared<const SamplingPlan>(plan);
     const std::vector<Hit> expected = cpu_hunters(shared_plan, 1)[0]->run(5, 3);
     CHECK(expected.size() > (zero_words == 1 ? 1024 : 10));
     std::vector<gpu::DeviceInfo> devices = inventory.devices;

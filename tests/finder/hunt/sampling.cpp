@@ -31,7 +31,7 @@ std::vector<Integer> hits_of(const Goal& goal, const Hunters& hunters, std::uint
 
 Hunters sampling(const Goal& goal, std::uint64_t seed, unsigned threads = 1,
                  CpuProbe probe = best_cpu_probe()) {
-    return cpu_hunters(std::make_shared<const Plan>(goal, seed), threads, probe);
+    return cpu_hunters(std::make_shared<const SamplingPlan>(goal, seed), threads, probe);
 }
 
 void check_in_space(const Integer& m, const search::Space& space) {
@@ -75,7 +75,7 @@ TEST_CASE("the model predicts the rate of unrelated hits") {
     const Goal goal{make_space(odd_primes_up_to(127), 370, 384, 8), 5, false, {}};
     const Tally tally =
         run_hunt(goal, sampling(goal, 4), {3000, patience}, false, [](const Integer&) {}).tally;
-    const double ratio = tally.families / (tally.tries * Plan(goal, 4).families_a_word);
+    const double ratio = tally.families / (tally.tries * SamplingPlan(goal, 4).families_a_word);
     CHECK(ratio > 0.3);
     CHECK(ratio < 3);
 }

@@ -116,8 +116,9 @@ TEST_CASE("every method gives a valid plan soon after its time is up, on the lon
     Problem mixed = basic_problem(2000, 25.8, 22.8, 2);
     mixed.chain.back().mul = 1;
     for (const Problem& problem : {basic_problem(max_leaves, 25.8, 22.8, 64), mixed}) {
-        for (const Method method : {Method::optimal, Method::pcp, Method::ccp, Method::pcs, Method::rl,
-                                    Method::quick, Method::best}) {
+        for (const PlanningMethod method :
+             {PlanningMethod::optimal, PlanningMethod::pcp, PlanningMethod::ccp, PlanningMethod::pcs,
+              PlanningMethod::rl, PlanningMethod::quick, PlanningMethod::best}) {
             CAPTURE(name_of(method), problem.leaves(), stop.load());
             looks = 0;
             const BoundedPlan result = plan_by(problem, {.method = method, .effort = effort});

@@ -63,9 +63,9 @@ private:
     bool estimate_only_ = false;
 };
 
-const Registration<CountCommand> registration("count",
-                                              "Count a search space, and predict its hits and its time",
-                                              "isoforge count --smooth 19 --bits 353:479");
+const Registration<CountCommand> count_command("count",
+                                               "Count a search space, and predict its hits and its time",
+                                               "isoforge count --smooth 19 --bits 353:479");
 
 }  // namespace
 }  // namespace isoforge::cli

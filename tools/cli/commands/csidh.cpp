@@ -129,7 +129,7 @@ private:
     std::optional<Csidh> csidh_;
 };
 
-const Registration<CsidhCommand> registration(
+const Registration<CsidhCommand> csidh_command(
     "csidh", "Generate, validate and apply CSIDH keys: one JSON line for each job",
     "isoforge csidh --params 419 --A 0 --exponents 1,-2,3");
 

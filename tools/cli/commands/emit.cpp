@@ -38,7 +38,7 @@ private:
     std::optional<Target> target_;
 };
 
-const Registration<EmitCommand> registration("emit",
+const Registration<EmitCommand> emit_command("emit",
                                              "Write a header of constant-time arithmetic modulo a prime",
                                              "isoforge emit zero-word-765 --target armv7 > fp.h");
 

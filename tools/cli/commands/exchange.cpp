@@ -27,7 +27,7 @@ std::string describe(std::span<const PrimePower> degree) {
     return text;
 }
 
-struct Side {
+struct ExchangeParty {
     const char* name;
     isoforge_party party;
     Sidh::Bytes secret{};
@@ -58,7 +58,7 @@ public:
     int run(Format format) override {
         const ExitOnSignal exit_on_signal;
         Sidh sidh = prepare();
-        std::array<Side, 2> sides{{{"Alice", ISOFORGE_ALICE}, {"Bob", ISOFORGE_BOB}}};
+        std::array<ExchangeParty, 2> sides{{{"Alice", ISOFORGE_ALICE}, {"Bob", ISOFORGE_BOB}}};
         for (unsigned i = 0; i < runs_; ++i) exchange(sidh, sides);
 
         Table table("", {{"party", "party"},
@@ -67,7 +67,7 @@ public:
                          {"keygen_ms", "keygen, ms"},
                          {"agreement_ms", "agreement, ms"},
                          {"agreed", "agreed"}});
-        for (const Side& side : sides) {
+        for (const ExchangeParty& side : sides) {
             table.add({side.name, describe(sidh.degree(side.party)), side.key.size(), side.keygen_ms,
                        side.agreement_ms, runs_});
         }
@@ -85,12 +85,12 @@ private:
         }
     }
 
-    static void exchange(Sidh& sidh, std::array<Side, 2>& sides) {
-        for (Side& side : sides) {
+    static void exchange(Sidh& sidh, std::array<ExchangeParty, 2>& sides) {
+        for (ExchangeParty& side : sides) {
             side.secret = sidh.generate_secret(side.party);
             side.key = timed(side.keygen_ms, [&] { return sidh.public_key(side.party, side.secret); });
         }
-        for (Side& side : sides) {
+        for (ExchangeParty& side : sides) {
             const Sidh::Bytes& other = sides[1 - side.party].key;
             side.shared =
                 timed(side.agreement_ms, [&] { return sidh.agree(side.party, other, side.secret); });
@@ -104,7 +104,7 @@ private:
     SidhOptions options_;
 };
 
-const Registration<ExchangeCommand> registration(
+const Registration<ExchangeCommand> exchange_command(
     "exchange", "Run and time SIDH or eSIDH on a prime; both are broken and here as benchmarks only",
     "isoforge exchange esidh-p443 --variant esidh-parallel");
 

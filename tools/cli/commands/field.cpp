@@ -103,7 +103,7 @@ private:
     Backend backend_ = Backend::automatic;
 };
 
-const Registration<FieldCommand> registration(
+const Registration<FieldCommand> field_command(
     "field", "Compute in Fp or Fp2: one JSON line for each job",
     "isoforge field --p sike-p434 --ext 2 --op mul --a 1,2 --b 3,4");
 

@@ -231,7 +231,7 @@ private:
     unsigned threads_ = 1;
 };
 
-const Registration<HuntCommand> registration(
+const Registration<HuntCommand> hunt_command(
     "hunt", "Find some smooth m with zero words fast, by sampling",
     "isoforge hunt --smooth 53 --bits 374:382 --two-power 384 --count 20");
 

@@ -112,7 +112,7 @@ public:
     }
 };
 
-const Registration<InfoCommand> registration("info",
+const Registration<InfoCommand> info_command("info",
                                              "Show the version, the processor, the GPUs and the presets",
                                              "isoforge info");
 

@@ -100,9 +100,9 @@ private:
     unsigned word_bits_ = moduli::default_word_bits;
 };
 
-const Registration<InspectCommand> registration("inspect",
-                                                "Prove a prime, and show its shape, zero words and costs",
-                                                "isoforge inspect '2^372*3^239-1'");
+const Registration<InspectCommand> inspect_command("inspect",
+                                                   "Prove a prime, and show its shape, zero words and costs",
+                                                   "isoforge inspect '2^372*3^239-1'");
 
 }  // namespace
 }  // namespace isoforge::cli

@@ -91,7 +91,7 @@ private:
     void read_strategy(const std::string& value) {
         const auto& names = strategy::method_names;
         if (const auto found = std::ranges::find(names, lower_case(value)); found != names.end()) {
-            request_.method = static_cast<strategy::Method>(found - names.begin());
+            request_.method = static_cast<strategy::PlanningMethod>(found - names.begin());
             options_.planner = [this](const strategy::Problem& problem) { return plan(problem); };
         } else if (std::filesystem::exists(value)) {
             options_.plan = &saved_plan_.emplace(load_schedule(value));
@@ -103,8 +103,8 @@ private:
     // Two research methods know no lanes, and one knows a single degree. A schedule is valid for any degrees.
     strategy::Plan plan(const strategy::Problem& problem) const {
         strategy::Problem simpler = problem;
-        const bool is_ilp = request_.method == strategy::Method::ilp;
-        if (is_ilp || request_.method == strategy::Method::rl) simpler.lanes = {1.0};
+        const bool is_ilp = request_.method == strategy::PlanningMethod::ilp;
+        if (is_ilp || request_.method == strategy::PlanningMethod::rl) simpler.lanes = {1.0};
         if (is_ilp) std::ranges::fill(simpler.chain, problem.chain[problem.chain.size() / 2]);
         strategy::Plan result = plan_by(simpler, request_).plan;
         result.problem.chain = problem.chain;
@@ -155,7 +155,7 @@ private:
     std::map<std::tuple<const Field*, std::string, std::size_t>, CachedChain> chains_;
 };
 
-const Registration<IsogenyCommand> registration(
+const Registration<IsogenyCommand> isogeny_command(
     "isogeny",
     "Compute an isogeny of smooth degree from its kernel, and push points: one JSON line for each job",
     "isoforge isogeny --p 419 --A 0x127 --kernel 0xf0 --degree 3 --push 0x1a0,0x14d");

@@ -53,9 +53,9 @@ private:
     unsigned threads_ = 1;
 };
 
-const Registration<MergeCommand> registration("merge",
-                                              "Join the shards of a search, or list the hits of one run",
-                                              "isoforge merge shard-* --csv");
+const Registration<MergeCommand> merge_command("merge",
+                                               "Join the shards of a search, or list the hits of one run",
+                                               "isoforge merge shard-* --csv");
 
 }  // namespace
 }  // namespace isoforge::cli

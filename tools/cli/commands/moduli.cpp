@@ -75,7 +75,7 @@ private:
     unsigned threads_ = 1;
 };
 
-const Registration<ModuliCommand> registration(
+const Registration<ModuliCommand> moduli_command(
     "moduli", "Rank the primes 2^x*m - 1 that a list of hits gives",
     "isoforge search --json | isoforge moduli --aligned --spare-bits 2");
 

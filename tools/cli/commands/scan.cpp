@@ -91,7 +91,7 @@ private:
     unsigned threads_ = 1;
 };
 
-const Registration<ScanCommand> registration(
+const Registration<ScanCommand> scan_command(
     "scan", "Find and rank every prime of a form",
     "isoforge scan --form 'f*2^e-1' --range f=1:31:2 --range e=240:255");
 

@@ -184,7 +184,7 @@ private:
     unsigned threads_ = 1;
 };
 
-const Registration<SearchCommand> registration(
+const Registration<SearchCommand> search_command(
     "search", "Find every smooth m with a zero word, in a space or in the built-in one",
     "isoforge search --smooth 43 --multiple-of 3^154 --bits 374:382 --out run");
 

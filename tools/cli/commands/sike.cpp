@@ -104,7 +104,7 @@ private:
     std::map<std::string, Sike> schemes_;
 };
 
-const Registration<SikeCommand> registration(
+const Registration<SikeCommand> sike_command(
     "sike", "Run SIKE, which is broken and here as a benchmark only: one JSON line for each job",
     "isoforge sike --params p434 --op keygen");
 

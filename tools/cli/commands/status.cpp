@@ -75,8 +75,8 @@ private:
     std::vector<std::string> directories_;
 };
 
-const Registration<StatusCommand> registration("status", "Show how far a search or a hunt has come",
-                                               "isoforge status run");
+const Registration<StatusCommand> status_command("status", "Show how far a search or a hunt has come",
+                                                 "isoforge status run");
 
 }  // namespace
 }  // namespace isoforge::cli

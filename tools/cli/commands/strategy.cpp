@@ -117,10 +117,10 @@ private:
 
     void declare_search(Options& options) {
         constexpr std::uint64_t largest = std::numeric_limits<std::uint64_t>::max();
-        std::vector<std::pair<std::string, std::optional<Method>>> choices;
+        std::vector<std::pair<std::string, std::optional<PlanningMethod>>> choices;
         choices.reserve(method_names.size());
         for (const std::string_view name : method_names)
-            choices.emplace_back(name, static_cast<Method>(choices.size()));
+            choices.emplace_back(name, static_cast<PlanningMethod>(choices.size()));
         options.choice("--planner,--method", method_, choices, "The planner (default: best)");
         options.positive("--seconds", "T", effort_.seconds, "Time for the search");
         options.number(
@@ -160,7 +160,9 @@ private:
         return problem;
     }
 
-    Method method() const { return method_.value_or(c_array_ ? Method::pcs : Method::best); }
+    PlanningMethod method() const {
+        return method_.value_or(c_array_ ? PlanningMethod::pcs : PlanningMethod::best);
+    }
 
     // A signal ends the search, and the best plan so far is the result.
     BoundedPlan watched_search(const Problem& problem) {
@@ -221,7 +223,7 @@ private:
     std::optional<std::vector<double>> lanes_;
     bool keep_order_ = false;
 
-    std::optional<Method> method_;
+    std::optional<PlanningMethod> method_;
     Effort effort_;
     unsigned threads_ = 1;
     Breeding breeding_;

@@ -53,7 +53,7 @@ private:
     std::vector<std::string> paths_;
 };
 
-const Registration<VerifyCommand> registration(
+const Registration<VerifyCommand> verify_command(
     "verify", "Check certificates of primality",
     "isoforge inspect sike-p751 --certificate p.json && isoforge verify p.json");
 

@@ -16,22 +16,22 @@ using FieldPointer = std::shared_ptr<const core::Field>;
 constexpr std::size_t max_waiting_jobs = 1 << 14;
 
 // Jobs of one kind share a batch.
-struct Kind {
+struct JobKind {
     FieldPointer field;
     isoforge_operation operation;
     Bytes exponent = {};
     bool then_invert = false;
 
-    auto operator<=>(const Kind&) const = default;
+    auto operator<=>(const JobKind&) const = default;
 };
 
 struct Operands {
-    Kind kind;
+    JobKind kind;
     Bytes a;
     Bytes b = {};
 };
 
-struct Group {
+struct JobGroup {
     std::vector<std::size_t> jobs;
     Bytes a;
     Bytes b;
@@ -79,7 +79,7 @@ public:
     }
 
     // Leaves the results in group.a.
-    void compute(const Kind& kind, Group& group) {
+    void compute(const JobKind& kind, JobGroup& group) {
         if (kind.field != field_) open_batches(kind.field);
         std::vector<core::Batch*> batches;
         for (core::Batch& batch : batches_) batches.push_back(&batch);
@@ -111,7 +111,7 @@ struct BatchResult {
     std::exception_ptr failure;
 };
 
-void compute_group(std::vector<BatchResult>& results, const Kind& kind, Group& group, Gpus& gpus) try {
+void compute_group(std::vector<BatchResult>& results, const JobKind& kind, JobGroup& group, Gpus& gpus) try {
     gpus.compute(kind, group);
     const core::Field& field = *kind.field;
     std::vector<core::Limb> element(field.limbs());
@@ -126,11 +126,11 @@ void compute_group(std::vector<BatchResult>& results, const Kind& kind, Group& g
 }
 
 std::vector<BatchResult> results_of(const std::vector<Job>& jobs, FieldCache& fields, Gpus& gpus) {
-    std::map<Kind, Group> groups;
+    std::map<JobKind, JobGroup> groups;
     for (std::size_t i = 0; i < jobs.size(); ++i) {
         const std::optional<Operands> operands = operands_of(jobs[i], fields);
         if (!operands) continue;
-        Group& group = groups[operands->kind];
+        JobGroup& group = groups[operands->kind];
         group.jobs.push_back(i);
         group.a.insert(group.a.end(), operands->a.begin(), operands->a.end());
         group.b.insert(group.b.end(), operands->b.begin(), operands->b.end());

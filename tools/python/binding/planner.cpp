@@ -27,7 +27,7 @@ Problem make_problem(const std::vector<std::tuple<std::uint32_t, int, double, do
 AssessedPlan plan(const Problem& problem, std::size_t method, bool keep_order, std::uint64_t seed,
                   std::uint64_t iterations, double seconds, int threads, bool ternary,
                   std::optional<int> population, bool online) {
-    PlannerChoice request{static_cast<Method>(method),
+    PlannerChoice request{static_cast<PlanningMethod>(method),
                           keep_order ? Order::given : Order::free,
                           {.seed = seed, .iterations = iterations, .seconds = seconds, .threads = threads},
                           {ternary ? Breeding::Encoding::ternary : Breeding::Encoding::binary},
@@ -35,10 +35,10 @@ AssessedPlan plan(const Problem& problem, std::size_t method, bool keep_order, s
     if (population) request.breeding.population = *population;
 
     static Turns solver;  // CBC keeps its state in globals
-    if (request.method == Method::ilp) solver.check_usable("the solver");
+    if (request.method == PlanningMethod::ilp) solver.check_usable("the solver");
     AssessedPlan result = watched([problem, request](StopFlag& stop) mutable {
         std::unique_lock turn(solver, std::defer_lock);
-        if (request.method == Method::ilp) turn.lock();
+        if (request.method == PlanningMethod::ilp) turn.lock();
         request.effort.stop = &stop;
         return AssessedPlan(plan_by(problem, request));
     });

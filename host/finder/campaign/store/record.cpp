@@ -7,7 +7,7 @@
 namespace isoforge::campaign {
 namespace {
 
-enum Kind : char { spec_kind = 'J', progress_kind = 'N', span_kind = 'R' };
+enum RecordKind : char { spec_kind = 'J', progress_kind = 'N', span_kind = 'R' };
 
 constexpr std::size_t head_bytes = Records::mark.size() + 3;
 constexpr std::size_t checksum_bytes = 4;
@@ -17,7 +17,7 @@ std::uint32_t checksum(std::uint32_t salt, std::string_view bytes) {
     return crc32_z(salt, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size());
 }
 
-std::string sealed(Kind kind, std::uint32_t salt, const ByteWriter& contents) {
+std::string sealed(RecordKind kind, std::uint32_t salt, const ByteWriter& contents) {
     ByteWriter out{std::string(Records::mark)};
     out.bytes.reserve(head_bytes + contents.bytes.size() + checksum_bytes);
     out.fixed(kind, 1).fixed(contents.bytes.size(), 2).bytes += contents.bytes;
@@ -25,7 +25,7 @@ std::string sealed(Kind kind, std::uint32_t salt, const ByteWriter& contents) {
     return std::move(out.bytes);
 }
 
-std::optional<ByteReader> unsealed(Kind kind, std::uint32_t salt, std::string_view bytes) {
+std::optional<ByteReader> unsealed(RecordKind kind, std::uint32_t salt, std::string_view bytes) {
     if (bytes.size() < head_bytes || bytes[Records::mark.size()] != kind) return std::nullopt;
     const std::size_t end = head_bytes + ByteReader(bytes.substr(head_bytes - 2)).fixed(2);
     if (bytes.size() < end + checksum_bytes ||

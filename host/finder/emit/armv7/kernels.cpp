@@ -15,41 +15,42 @@ namespace {
 // 14 registers: two pointers, the sliding word, the carry, and two for each row.
 constexpr std::size_t rows_per_pass = 5;
 
-constexpr Word output = Word::r0;
+constexpr Register output = Register::r0;
 
-Word pop_lowest(Number& number) {
-    const Word lowest = number.front();
+Register pop_lowest(Number& number) {
+    const Register lowest = number.front();
     number.pop_front();
     return lowest;
 }
 
 // window += held * sliding + carry, which makes it a word longer. Releases the last two.
-void add_product(Routine& code, Number& window, const Number& held, Word sliding, Word carry) {
-    window.resize(held.size(), Word::zero);
+void add_product(ArmRoutine& code, Number& window, const Number& held, Register sliding, Register carry) {
+    window.resize(held.size(), Register::zero);
     for (std::size_t i = 0; i < held.size(); ++i) code.multiply_add(window[i], carry, held[i], sliding);
     window.push_back(carry);
     code.release(sliding);
 }
 
 // The same for a constant, with no multiplication by 0 or 1.
-void add_multiple(Routine& code, Number& window, const Number& held, std::uint64_t constant, Word carry) {
+void add_multiple(ArmRoutine& code, Number& window, const Number& held, std::uint64_t constant,
+                  Register carry) {
     if (constant > 1) return add_product(code, window, held, code.constant(constant), carry);
-    window.resize(held.size() + 1, Word::zero);
+    window.resize(held.size() + 1, Register::zero);
     if (constant == 1) code.add(window, held);
     code.add(window, {carry});
     code.release(carry);
 }
 
 std::string add_or_subtract(std::size_t words, bool subtracts) {
-    Routine code(3);
+    ArmRoutine code(3);
     for (std::size_t i = 0; i < words; ++i) {
-        const Word a = code.load(Word::r1, i);
-        const Word b = code.load(Word::r2, i);
+        const Register a = code.load(Register::r1, i);
+        const Register b = code.load(Register::r2, i);
         code.emit(subtracts ? (i == 0 ? "subs" : "sbcs") : (i == 0 ? "adds" : "adcs"), {a, a, b});
         code.store(output, i, a);
         code.release(b);
     }
-    const Word bit = code.constant(0);
+    const Register bit = code.constant(0);
     code.emit("adc", {bit, bit}, "#0");
     if (subtracts) code.emit("eor", {bit, bit}, "#1");  // the flag is the complement of the borrow
     return code.finish(bit);
@@ -57,14 +58,14 @@ std::string add_or_subtract(std::size_t words, bool subtracts) {
 
 // The pass of a product that holds these words of a, from `row` on. A square takes a[i] * a[j] for i < j
 // only.
-void product_pass(Routine& code, std::size_t words, std::size_t row, const Number& a, Word b,
+void product_pass(ArmRoutine& code, std::size_t words, std::size_t row, const Number& a, Register b,
                   bool is_square) {
     Number window;
     for (std::size_t j = is_square ? row + 1 : 0; j < words; ++j) {
         Number held = a;
         if (is_square) held.resize(std::min(a.size(), j - row));
-        const Word sliding = code.load(b, j);
-        add_product(code, window, held, sliding, row == 0 ? Word::zero : code.load(output, row + j));
+        const Register sliding = code.load(b, j);
+        add_product(code, window, held, sliding, row == 0 ? Register::zero : code.load(output, row + j));
         code.store(output, row + j, pop_lowest(window));
     }
     for (std::size_t column = row + words; !window.empty(); ++column) {
@@ -74,30 +75,30 @@ void product_pass(Routine& code, std::size_t words, std::size_t row, const Numbe
 }
 
 std::string multiply(std::size_t words) {
-    Routine code(3);
-    code.move_to_stack(Word::r1);
+    ArmRoutine code(3);
+    code.move_to_stack(Register::r1);
     for (std::size_t row = 0; row < words; row += rows_per_pass) {
-        const Word pointer = code.load(Word::sp, 0);
+        const Register pointer = code.load(Register::sp, 0);
         const Number a = code.load(pointer, row, std::min(rows_per_pass, words - row));
         code.release(pointer);
-        product_pass(code, words, row, a, Word::r2, false);
+        product_pass(code, words, row, a, Register::r2, false);
     }
     return code.finish();
 }
 
 std::string square(std::size_t words) {
-    Routine code(2);
+    ArmRoutine code(2);
     for (std::size_t row = 0; row + 1 < words; row += rows_per_pass) {
-        const Number a = code.load(Word::r1, row, std::min(rows_per_pass, words - 1 - row));
-        product_pass(code, words, row, a, Word::r1, true);
+        const Number a = code.load(Register::r1, row, std::min(rows_per_pass, words - 1 - row));
+        product_pass(code, words, row, a, Register::r1, true);
     }
     // The flags carry the doubling, so a second UMAAL, of zeros, carries the diagonal.
-    const Word nothing = code.constant(0);
-    Word carry = Word::zero;
+    const Register nothing = code.constant(0);
+    Register carry = Register::zero;
     for (std::size_t column = 0; column < 2 * words; ++column) {
-        Word word = column == 0 || column == 2 * words - 1 ? Word::zero : code.load(output, column);
+        Register word = column == 0 || column == 2 * words - 1 ? Register::zero : code.load(output, column);
         code.add(word, word);
-        const Word factor = column % 2 == 0 ? code.load(Word::r1, column / 2) : nothing;
+        const Register factor = column % 2 == 0 ? code.load(Register::r1, column / 2) : nothing;
         code.multiply_add(word, carry, factor, factor);
         code.store(output, column, word);
         if (factor != nothing) code.release(factor);
@@ -126,7 +127,7 @@ public:
 
             if (parks_carry && row > 0) code_.restore_carry(code_.load(input, 0));
             for (; !window.empty(); ++column) {
-                Word word = code_.load(input, column);
+                Register word = code_.load(input, column);
                 code_.add(word, window.front());
                 code_.release(pop_lowest(window));
                 put(row, column, word);
@@ -138,34 +139,34 @@ public:
 
     // Their Algorithm 1. Each quotient word takes the place of the word of the input that it clears.
     std::string by_columns() {
-        Number sum(3, Word::zero);
+        Number sum(3, Register::zero);
         for (std::size_t column = plan_.shift; column < 2 * plan_.words; ++column) {
             for (std::size_t row = 0; row < std::min(column, plan_.words); ++row) {
                 const std::uint64_t word = multiplier(column - row);
                 if (word == 0) continue;
-                const Word q = code_.load(input, row);
+                const Register q = code_.load(input, row);
                 accumulate(sum, q, word);
                 code_.release(q);
             }
-            const Word incoming = code_.load(input, column);
+            const Register incoming = code_.load(input, column);
             code_.add(sum, {incoming});
             code_.release(incoming);
 
             if (column >= plan_.words) {
                 code_.store(output, column - plan_.words, pop_lowest(sum));
             } else {
-                const Word q = quotient_word(sum.front());
+                const Register q = quotient_word(sum.front());
                 accumulate(sum, q, multiplier(0));
                 code_.store(input, column, q);
                 code_.release(pop_lowest(sum));
             }
-            sum.push_back(Word::zero);
+            sum.push_back(Register::zero);
         }
         return code_.finish(sum.front());
     }
 
 private:
-    static constexpr Word input = Word::r1;
+    static constexpr Register input = Register::r1;
 
     // The word that a row multiplies by, this many columns above the one that it clears.
     std::uint64_t multiplier(std::size_t offset) const {
@@ -177,7 +178,7 @@ private:
     std::size_t first_column(std::size_t row) const { return row + std::max(rows_from(row), plan_.shift); }
 
     // A word of the result that no later pass changes goes straight to the output.
-    void put(std::size_t row, std::size_t column, Word word) {
+    void put(std::size_t row, std::size_t column, Register word) {
         if (column >= plan_.words && (is_last(row) || column < first_column(row + rows_per_pass))) {
             code_.store(output, column - plan_.words, word);
         } else {
@@ -186,9 +187,9 @@ private:
     }
 
     // With a large radix, the lowest word is its own quotient, and leaves a zero behind.
-    Word quotient_word(Word& lowest) {
-        if (plan_.is_large_radix()) return std::exchange(lowest, Word::zero);
-        const Word q = code_.constant(plan_.inverse);
+    Register quotient_word(Register& lowest) {
+        if (plan_.is_large_radix()) return std::exchange(lowest, Register::zero);
+        const Register q = code_.constant(plan_.inverse);
         code_.emit("mul", {q, lowest, q});
         return q;
     }
@@ -198,8 +199,8 @@ private:
     Number clear_window(Number& window) {
         Number quotient;
         while (quotient.size() < window.size()) {
-            const Word q = quotient.emplace_back(quotient_word(window.front()));
-            Word carry = Word::zero;
+            const Register q = quotient.emplace_back(quotient_word(window.front()));
+            Register carry = Register::zero;
             for (std::size_t j = plan_.shift; j < window.size(); ++j) {
                 Number pair{window[j]};
                 add_multiple(code_, pair, {q}, multiplier(j), carry);
@@ -212,17 +213,17 @@ private:
         return quotient;
     }
 
-    void accumulate(Number& sum, Word q, std::uint64_t word) {
+    void accumulate(Number& sum, Register q, std::uint64_t word) {
         if (word == 0) return;
         if (word == 1) return code_.add(sum, {q});
         Number product;
-        add_multiple(code_, product, {q}, word, Word::zero);
+        add_multiple(code_, product, {q}, word, Register::zero);
         code_.add(sum, product);
         code_.release(product);
     }
 
     const ReductionPlan& plan_;
-    Routine code_{2};
+    ArmRoutine code_{2};
 };
 
 }  // namespace

@@ -4,20 +4,21 @@
 
 namespace isoforge::emit::cuda {
 
-Columns::Columns(Ptx& code, std::size_t words, const Number& initial) : code_(code), by_parity_{initial} {
+EmittedColumns::EmittedColumns(Ptx& code, std::size_t words, const Number& initial)
+    : code_(code), by_parity_{initial} {
     for (Number* part : {&by_parity_[0], &by_parity_[1], &stray_carries_}) part->resize(words + 1);
 }
 
-void Columns::move_to(std::size_t column) {
+void EmittedColumns::move_to(std::size_t column) {
     if (code_.has_carry() && carry_column_ != column) {
-        Word& above = by_parity_[carry_column_ % 2][carry_column_];
-        Word& home = above.most < full_word ? above : stray_carries_[carry_column_];
+        PtxWord& above = by_parity_[carry_column_ % 2][carry_column_];
+        PtxWord& home = above.most < full_word ? above : stray_carries_[carry_column_];
         home = code_.add(home, {});
     }
     carry_column_ = column;
 }
 
-void Columns::add_product(std::size_t column, const Word& a, const Word& b) {
+void EmittedColumns::add_product(std::size_t column, const PtxWord& a, const PtxWord& b) {
     if (a.most == 0 || b.most == 0) return;
     move_to(column);
     Number& sum = by_parity_[column % 2];
@@ -25,14 +26,14 @@ void Columns::add_product(std::size_t column, const Word& a, const Word& b) {
     carry_column_ += 2;
 }
 
-void Columns::add_row(std::size_t column, const Word& a, const Number& b) {
+void EmittedColumns::add_row(std::size_t column, const PtxWord& a, const Number& b) {
     const std::size_t first = carry_column_ == column + 1 ? 1 : 0;
     for (const std::size_t start : {first, 1 - first}) {
         for (std::size_t j = start; j < b.size(); j += 2) add_product(column + j, a, b[j]);
     }
 }
 
-Number Columns::read(std::size_t first, std::size_t count) {
+Number EmittedColumns::read(std::size_t first, std::size_t count) {
     Number& sum = by_parity_[first % 2];
     move_to(first);
     for (Number* part : {&by_parity_[1 - first % 2], &stray_carries_}) {

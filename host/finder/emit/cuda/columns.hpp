@@ -8,14 +8,14 @@
 
 namespace isoforge::emit::cuda {
 
-class Columns {
+class EmittedColumns {
 public:
     // The sum starts as `initial`, and always fits in `words` words.
-    Columns(Ptx& code, std::size_t words, const Number& initial = {});
+    EmittedColumns(Ptx& code, std::size_t words, const Number& initial = {});
 
     // sum += a * b * 2^(32 * column)
-    void add_product(std::size_t column, const Word& a, const Word& b);
-    void add_row(std::size_t column, const Word& a, const Number& b);
+    void add_product(std::size_t column, const PtxWord& a, const PtxWord& b);
+    void add_row(std::size_t column, const PtxWord& a, const Number& b);
 
     // These words of the sum. The columns below them must have been read before, or no longer matter.
     [[nodiscard]] Number read(std::size_t first, std::size_t count);

@@ -18,8 +18,8 @@ std::string subtract(std::size_t words) {
     Number a = code.input("a", words);
     const Number b = code.input("b", words);
     for (std::size_t i = 0; i < words; ++i) a[i] = code.emit(i == 0 ? "sub.cc" : "subc.cc", {a[i], b[i]});
-    const Word minus_borrow = code.emit("subc", {Word{}, Word{}});
-    a.push_back(code.emit("sub", {Word{}, minus_borrow}));
+    const PtxWord minus_borrow = code.emit("subc", {PtxWord{}, PtxWord{}});
+    a.push_back(code.emit("sub", {PtxWord{}, minus_borrow}));
     return code.finish(a);
 }
 
@@ -27,7 +27,7 @@ std::string multiply(std::size_t words) {
     Ptx code("c", 2 * words, false);
     const Number a = code.input("a", words);
     const Number b = code.input("b", words);
-    Columns sum(code, 2 * words);
+    EmittedColumns sum(code, 2 * words);
     for (std::size_t i = 0; i < words; ++i) sum.add_row(i, a[i], b);
     return code.finish(sum.read(0, 2 * words));
 }
@@ -35,21 +35,21 @@ std::string multiply(std::size_t words) {
 std::string square(std::size_t words) {
     Ptx code("c", 2 * words, false);
     const Number a = code.input("a", words);
-    Columns triangle(code, 2 * words);
+    EmittedColumns triangle(code, 2 * words);
     for (std::size_t i = 0; i < words; ++i) triangle.add_row(2 * i + 1, a[i], {a.begin() + i + 1, a.end()});
     const Number half = triangle.read(0, 2 * words);
     code.drop_carry();
 
-    Columns sum(code, 2 * words, code.add(half, half));
+    EmittedColumns sum(code, 2 * words, code.add(half, half));
     for (std::size_t i = 0; i < words; ++i) sum.add_product(2 * i, a[i], a[i]);
     return code.finish(sum.read(0, 2 * words));
 }
 
 // A row costs its products and the ends of two chains, so rows should be long. Where a step is wide enough,
 // they run along its quotient, and a zero word of the multiplier is a whole row less.
-void add_step(Columns& sum, std::size_t column, const Number& quotient, const Number& multiplier) {
+void add_step(EmittedColumns& sum, std::size_t column, const Number& quotient, const Number& multiplier) {
     const bool along_quotient = 2 * quotient.size() > multiplier.size();
-    for (const Word& scale : along_quotient ? multiplier : quotient) {
+    for (const PtxWord& scale : along_quotient ? multiplier : quotient) {
         sum.add_row(column++, scale, along_quotient ? quotient : multiplier);
     }
 }
@@ -61,7 +61,7 @@ std::string reduce(const ReductionPlan& plan) {
     for (const std::uint64_t word : plan.multiplier) multiplier.push_back(constant(word));
 
     // The high half of c comes last, so that each chain ends at a word with room for its carry.
-    Columns sum(code, 2 * plan.words + 1, {c.begin(), c.begin() + plan.words});
+    EmittedColumns sum(code, 2 * plan.words + 1, {c.begin(), c.begin() + plan.words});
     std::size_t row = 0;
     for (const std::size_t width : plan.steps) {
         Number quotient = sum.read(row, width);

@@ -21,7 +21,7 @@ std::string operand_list(const std::vector<std::string>& expressions, const char
 
 }  // namespace
 
-Word constant(std::uint64_t value) { return {fmt::format("{:#x}", value), value}; }
+PtxWord constant(std::uint64_t value) { return {fmt::format("{:#x}", value), value}; }
 
 Ptx::Ptx(const std::string& array, std::size_t words, bool has_top) {
     for (std::size_t i = 0; i < words; ++i) outputs_.push_back(fmt::format("{}[{}]", array, i));
@@ -37,10 +37,10 @@ Number Ptx::input(const std::string& array, std::size_t words) {
     return number;
 }
 
-Word Ptx::emit(const std::string& operation, const Number& operands) {
-    Word result{fmt::format("t{}", registers_++), full_word};
+PtxWord Ptx::emit(const std::string& operation, const Number& operands) {
+    PtxWord result{fmt::format("t{}", registers_++), full_word};
     std::string instruction = fmt::format("{}.u32 {}", operation, result.name);
-    for (const Word& operand : operands) instruction += ", " + operand.name;
+    for (const PtxWord& operand : operands) instruction += ", " + operand.name;
     body_ += line(instruction + ";");
     return result;
 }
@@ -51,15 +51,15 @@ std::string Ptx::chained(const std::string& operation, const std::string& half, 
     return operation + (carries_in ? "c" : "") + half + (carries_out ? ".cc" : "");
 }
 
-Word Ptx::add(const Word& a, const Word& b) {
+PtxWord Ptx::add(const PtxWord& a, const PtxWord& b) {
     if (!carry_pending_ && (a.most == 0 || b.most == 0)) return a.most == 0 ? b : a;
     const std::uint64_t most = a.most + b.most + (carry_pending_ ? 1 : 0);
-    Word sum = emit(chained("add", "", most > full_word), {a, b});
+    PtxWord sum = emit(chained("add", "", most > full_word), {a, b});
     sum.most = std::min(most, full_word);
     return sum;
 }
 
-void Ptx::multiply_add(Word& low, Word& high, const Word& a, const Word& b) {
+void Ptx::multiply_add(PtxWord& low, PtxWord& high, const PtxWord& a, const PtxWord& b) {
     if (a.name == constant(1).name || b.name == constant(1).name) {
         low = add(low, a.most == 1 ? b : a);
         high = add(high, {});
@@ -78,8 +78,8 @@ void Ptx::multiply_add(Word& low, Word& high, const Word& a, const Word& b) {
 
 Number Ptx::add(const Number& a, const Number& b) {
     Number sum;
-    for (std::size_t i = 0; i < a.size(); ++i) sum.push_back(add(a[i], i < b.size() ? b[i] : Word{}));
-    sum.push_back(add(Word{}, Word{}));
+    for (std::size_t i = 0; i < a.size(); ++i) sum.push_back(add(a[i], i < b.size() ? b[i] : PtxWord{}));
+    sum.push_back(add(PtxWord{}, PtxWord{}));
     return sum;
 }
 

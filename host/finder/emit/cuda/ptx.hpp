@@ -11,15 +11,15 @@ namespace isoforge::emit::cuda {
 inline constexpr std::uint64_t full_word = 0xffffffff;
 
 // A register that is written once, or a constant.
-struct Word {
+struct PtxWord {
     std::string name = "0";
     std::uint64_t most = 0;
 };
 
 // Lowest word first.
-using Number = std::vector<Word>;
+using Number = std::vector<PtxWord>;
 
-Word constant(std::uint64_t value);
+PtxWord constant(std::uint64_t value);
 
 class Ptx {
 public:
@@ -27,12 +27,12 @@ public:
     Ptx(const std::string& array, std::size_t words, bool has_top);
 
     [[nodiscard]] Number input(const std::string& array, std::size_t words);
-    [[nodiscard]] Word emit(const std::string& operation, const Number& operands);
+    [[nodiscard]] PtxWord emit(const std::string& operation, const Number& operands);
 
     // These two take in the pending carry, and leave one pending unless the bounds rule it out.
-    [[nodiscard]] Word add(const Word& a, const Word& b);
+    [[nodiscard]] PtxWord add(const PtxWord& a, const PtxWord& b);
     // (high, low) += a * b, which ptxas makes one IMAD.WIDE.
-    void multiply_add(Word& low, Word& high, const Word& a, const Word& b);
+    void multiply_add(PtxWord& low, PtxWord& high, const PtxWord& a, const PtxWord& b);
 
     // a + b, a word longer than a.
     [[nodiscard]] Number add(const Number& a, const Number& b);

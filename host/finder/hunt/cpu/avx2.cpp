@@ -4,7 +4,7 @@
 
 namespace isoforge::hunt {
 
-void probe_avx2(const Tables& tables, unsigned window, std::vector<Suspect>& suspects) {
+void probe_avx2(const ProbeTables& tables, unsigned window, std::vector<ProbeSuspect>& suspects) {
     probe_window<search::Avx2>(tables, window, suspects);
 }
 

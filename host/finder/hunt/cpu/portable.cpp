@@ -4,7 +4,7 @@
 
 namespace isoforge::hunt {
 
-void probe_portable(const Tables& tables, unsigned window, std::vector<Suspect>& suspects) {
+void probe_portable(const ProbeTables& tables, unsigned window, std::vector<ProbeSuspect>& suspects) {
     probe_window<search::Portable>(tables, window, suspects);
 }
 

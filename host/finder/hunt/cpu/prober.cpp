@@ -8,14 +8,14 @@ namespace {
 
 class CpuSampler final : public Sampler {
 public:
-    CpuSampler(std::shared_ptr<const Plan> plan, CpuProbe kernel)
+    CpuSampler(std::shared_ptr<const SamplingPlan> plan, CpuProbe kernel)
         : Sampler(std::move(plan)), kernel_(kernel) {}
 
 private:
-    std::vector<Suspect> probe(const std::vector<Fraction>& windows) override {
-        Tables tables = plan().tables();
+    std::vector<ProbeSuspect> probe(const std::vector<Fraction>& windows) override {
+        ProbeTables tables = plan().tables();
         tables.windows = windows.data();
-        std::vector<Suspect> suspects;
+        std::vector<ProbeSuspect> suspects;
         for (unsigned window = 0; window < windows.size() / (tables.stage_count + 1) && !is_stopped();
              ++window)
             kernel_(tables, window, suspects);
@@ -34,7 +34,7 @@ CpuProbe best_cpu_probe() {
     return probe_portable;
 }
 
-Hunters cpu_hunters(const std::shared_ptr<const Plan>& plan, unsigned threads, CpuProbe probe) {
+Hunters cpu_hunters(const std::shared_ptr<const SamplingPlan>& plan, unsigned threads, CpuProbe probe) {
     Hunters hunters(threads);
     for (auto& hunter : hunters) hunter = std::make_unique<CpuSampler>(plan, probe);
     return hunters;

@@ -5,7 +5,7 @@
 namespace isoforge::core {
 namespace {
 
-struct Avx2 {
+struct Avx2Products {
     using Vector [[gnu::vector_size(32)]] = std::uint64_t;
     static constexpr std::size_t rows =
         8;  // one factor stays in memory; on Zen 3, p434 is 4% faster than with 7
@@ -19,6 +19,6 @@ struct Avx2 {
 
 }  // namespace
 
-constinit const LaneKernels avx2_lanes = LaneArithmetic<Avx2>::kernels(ISOFORGE_LANES_AVX2, "AVX2");
+constinit const LaneKernels avx2_lanes = LaneArithmetic<Avx2Products>::kernels(ISOFORGE_LANES_AVX2, "AVX2");
 
 }  // namespace isoforge::core

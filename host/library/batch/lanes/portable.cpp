@@ -5,12 +5,12 @@
 namespace isoforge::core {
 namespace {
 
-struct Portable {
+struct PortableProducts {
     using Vector [[gnu::vector_size(16)]] = std::uint64_t;
     static constexpr std::size_t rows = 3;
 };
 
-struct Portable29 : Portable {
+struct Portable29 : PortableProducts {
     static constexpr bool splits_products = false;
 
     static Vector add_low(Vector sum, Vector a, Vector b) {
@@ -19,7 +19,7 @@ struct Portable29 : Portable {
     static Vector add_high(Vector sum, Vector /*a*/, Vector /*b*/) { return sum; }
 };
 
-struct Portable52 : Portable {
+struct Portable52 : PortableProducts {
     static constexpr bool splits_products = true;
     static constexpr Limb mask = (Limb{1} << 52) - 1;
 

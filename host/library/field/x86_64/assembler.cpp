@@ -130,7 +130,7 @@ private:
         while (code_.getSize() % sizeof(Limb) != 0) code_.int3();
         later_uses_.resize(instructions_.size());
         for (auto i = static_cast<std::uint32_t>(instructions_.size()); i-- > 0;) {
-            const Instruction& instruction = instructions_[i];
+            const MachineInstruction& instruction = instructions_[i];
             later_uses_[i] = {values_[instruction.a.id].next_use, values_[instruction.b.id].next_use};
             for (const Word& word : {instruction.a, instruction.b}) {
                 if (word.uses_value()) values_[word.id].next_use = i;
@@ -248,7 +248,7 @@ private:
     }
 
     // result = a op b, on top of an operand that is not needed again if there is one.
-    Reg64 arithmetic(const Instruction& instruction, const LaterUses& later) {
+    Reg64 arithmetic(const MachineInstruction& instruction, const LaterUses& later) {
         const Op op = instruction.op;
         const bool a_is_free = in_register(instruction.a) && later[0] == never;
         const bool b_is_free = in_register(instruction.b) && later[1] == never;
@@ -287,7 +287,7 @@ private:
             code_.lea(reg, qword[(is_on_stack ? rsp : reg) + word.number * sizeof(Limb)]);
     }
 
-    void translate(const Instruction& instruction, const LaterUses& later) {
+    void translate(const MachineInstruction& instruction, const LaterUses& later) {
         const Word& a = instruction.a;
         const Word& b = instruction.b;
         pinned_ = 0;
@@ -344,7 +344,7 @@ private:
     }
 
     Assembler::Code& code_;
-    const std::deque<Instruction>& instructions_;
+    const std::deque<MachineInstruction>& instructions_;
     std::vector<LaterUses> later_uses_;
     std::vector<Value> values_;
     std::array<std::uint32_t, register_count> holders_{};  // the value in each occupied register

@@ -333,7 +333,7 @@ private:
     Limb headroom_;      // R / p, rounded down
     Number multiplier_;  // of the plan, with its low zero words
     Assembler assembler_;
-    Products products_{assembler_};
+    ProductRoutines products_{assembler_};
     std::map<std::size_t, Callee> steps_;  // by width
     std::map<Limb, Callee> reductions_;    // by bound
 };

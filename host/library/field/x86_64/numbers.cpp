@@ -26,9 +26,9 @@ Number wordwise(Routine& routine, Step step, const Number& a, const Number& b, s
 }
 
 // Walks up a sum with two carry chains.
-class Row {
+class RowSum {
 public:
-    Row(Routine& routine, Number& sum, std::size_t size, std::size_t at, const Word& extra)
+    RowSum(Routine& routine, Number& sum, std::size_t size, std::size_t at, const Word& extra)
         : routine_(routine), sum_(sum), at_(at), pending_(extra) {
         sum.resize(size);
         routine.emit(Op::clear_flags);
@@ -67,13 +67,13 @@ private:
     Number& sum_;
     std::size_t at_;
     Word pending_;  // the high half of the product before
-    Chain lows_{routine_, Op::adox, Op::adox};
-    Chain highs_{routine_, Op::adcx, Op::adcx};
+    FlagChain lows_{routine_, Op::adox, Op::adox};
+    FlagChain highs_{routine_, Op::adcx, Op::adcx};
 };
 
 }  // namespace
 
-Word Chain::operator()(const Word& a, const Word& b) {
+Word FlagChain::operator()(const Word& a, const Word& b) {
     const bool adds = first_ != Op::sub;
     if (!may_carry_ && b.is(0)) return a;
     if (!may_carry_ && a.is(0) && adds) return b;
@@ -83,11 +83,11 @@ Word Chain::operator()(const Word& a, const Word& b) {
 }
 
 Number add(Routine& routine, const Number& a, const Number& b, std::size_t size, const Number& into) {
-    return wordwise(routine, Chain(routine, Op::add, Op::adc), a, b, size, into);
+    return wordwise(routine, FlagChain(routine, Op::add, Op::adc), a, b, size, into);
 }
 
 Number subtract(Routine& routine, const Number& a, const Number& b, std::size_t size, const Number& into) {
-    return wordwise(routine, Chain(routine, Op::sub, Op::sbb), a, b, size, into);
+    return wordwise(routine, FlagChain(routine, Op::sub, Op::sbb), a, b, size, into);
 }
 
 Number select(Routine& routine, const Number& if_carry, const Number& otherwise, const Number& into) {
@@ -117,14 +117,14 @@ Number subtract_modulo(Routine& routine, const Number& a, const Number& b, const
 void add_row(Routine& routine, Number& sum, std::size_t size, std::size_t at, const Word& x, const Number& y,
              const Word& extra) {
     if (!x.is(0) && !x.is(1)) routine.emit(Op::set_multiplier, x);
-    Row(routine, sum, size, at, extra).add_products(x, y);
+    RowSum(routine, sum, size, at, extra).add_products(x, y);
 }
 
 void add_clearing_row(Routine& routine, Number& sum, std::size_t size, std::size_t at, Limb inverse,
                       const Number& y) {
     routine.emit(Op::set_multiplier, sum[at]);
     if (inverse != 1) routine.emit(Op::scale_multiplier, constant(inverse));
-    Row row(routine, sum, size, at, zero);
+    RowSum row(routine, sum, size, at, zero);
     row.clear_with_product(y.front());
     row.add_products(multiplier, std::span(y).subspan(1));
 }
@@ -148,8 +148,8 @@ Number square(Routine& routine, const Number& a, const Number& into) {
         add_row(routine, sum, i + n + 1, 2 * i + 1, a[i], slice(a, i + 1, n - i - 1));
     sum.resize(2 * n);
     routine.emit(Op::clear_flags);
-    Chain doubling(routine, Op::adcx, Op::adcx);
-    Chain diagonal(routine, Op::adox, Op::adox);
+    FlagChain doubling(routine, Op::adcx, Op::adcx);
+    FlagChain diagonal(routine, Op::adox, Op::adox);
     for (std::size_t i = 0; i < n; ++i) {
         routine.emit(Op::set_multiplier, a[i]);
         const auto [low, high] = routine.mulx(multiplier);

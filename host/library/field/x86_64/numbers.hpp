@@ -9,10 +9,10 @@
 namespace isoforge::core::x86_64 {
 
 // Additions or subtractions that hand on one flag. It leaves out those that are known to change nothing.
-class Chain {
+class FlagChain {
 public:
     // `first` starts the chain. For adcx and adox it is the same as `next`, and the flags must be clear.
-    Chain(Routine& routine, Op first, Op next) : routine_(routine), first_(first), next_(next) {}
+    FlagChain(Routine& routine, Op first, Op next) : routine_(routine), first_(first), next_(next) {}
 
     Word operator()(const Word& a, const Word& b);
     [[nodiscard]] bool may_carry() const { return may_carry_; }

@@ -32,7 +32,7 @@ Number add_middle(Routine& routine, const Number& outer, const Number& middle, s
 
 // The middle term is (x0 + x1)(y0 + y1) - x0 y0 - x1 y1. Each sum has a carry, which is multiplied by
 // selection.
-Number Products::multiply(Routine& routine, const Number& x, const Number& y, const Number& into) {
+Number ProductRoutines::multiply(Routine& routine, const Number& x, const Number& y, const Number& into) {
     const std::size_t n = x.size();
     if (n < tuning::karatsuba_limbs) return x86_64::multiply(routine, x, y, 2 * n, {}, into);
     const std::size_t h = (n + 1) / 2;
@@ -55,7 +55,7 @@ Number Products::multiply(Routine& routine, const Number& x, const Number& y, co
 }
 
 // The middle term is x0^2 + x1^2 - |x0 - x1|^2.
-Number Products::square(Routine& routine, const Number& x, const Number& into) {
+Number ProductRoutines::square(Routine& routine, const Number& x, const Number& into) {
     const std::size_t n = x.size();
     if (n < tuning::karatsuba_square_limbs) return x86_64::square(routine, x, into);
     const std::size_t h = (n + 1) / 2;
@@ -75,7 +75,7 @@ Number Products::square(Routine& routine, const Number& x, const Number& into) {
                       h);
 }
 
-Number Products::call_multiply(Routine& routine, const Number& x, const Number& y, Number into) {
+Number ProductRoutines::call_multiply(Routine& routine, const Number& x, const Number& y, Number into) {
     const std::size_t n = x.size();
     if (!multiplications_.contains(n)) {
         multiplications_[n] = assembler_.add_callee([&](Routine& callee) {
@@ -88,7 +88,7 @@ Number Products::call_multiply(Routine& routine, const Number& x, const Number& 
     return into;
 }
 
-Number Products::call_square(Routine& routine, const Number& x, Number into) {
+Number ProductRoutines::call_square(Routine& routine, const Number& x, Number into) {
     const std::size_t n = x.size();
     if (!squarings_.contains(n)) {
         squarings_[n] = assembler_.add_callee([&](Routine& callee) {

@@ -9,9 +9,9 @@ namespace isoforge::core::x86_64 {
 // Double-width products of any length, as routines that are assembled once and then called. Short ones go by
 // rows and long ones by Karatsuba's method, so the code that runs most stays small enough for the micro-op
 // cache.
-class Products {
+class ProductRoutines {
 public:
-    explicit Products(Assembler& assembler) : assembler_(assembler) {}
+    explicit ProductRoutines(Assembler& assembler) : assembler_(assembler) {}
 
     // These write the product into the routine itself. x and y are equally long, and `into` is twice that.
     Number multiply(Routine& routine, const Number& x, const Number& y, const Number& into = {});

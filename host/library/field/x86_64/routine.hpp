@@ -64,7 +64,7 @@ enum class Op : std::uint8_t {
     call,
 };
 
-struct Instruction {
+struct MachineInstruction {
     Op op;
     std::uint32_t result;  // the high half of a mulx is the value after it
     std::uint32_t immediate;
@@ -100,12 +100,12 @@ public:
     // first.
     void call(Callee callee, std::initializer_list<Number> arguments);
 
-    [[nodiscard]] const std::deque<Instruction>& instructions() const { return instructions_; }
+    [[nodiscard]] const std::deque<MachineInstruction>& instructions() const { return instructions_; }
     [[nodiscard]] std::uint32_t values() const { return values_; }
     [[nodiscard]] std::size_t stack_limbs() const { return stack_limbs_; }
 
 private:
-    std::deque<Instruction> instructions_;  // a growing vector would touch twice the fresh pages
+    std::deque<MachineInstruction> instructions_;  // a growing vector would touch twice the fresh pages
     std::uint32_t values_ = max_arguments;
     std::size_t stack_limbs_ = 0;
 };

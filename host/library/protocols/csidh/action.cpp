@@ -8,7 +8,7 @@
 namespace isoforge::csidh {
 namespace {
 
-using Run = Strategy::Run;
+using Run = RoundStrategy::Run;
 
 // Where the prime times the bytes of an element is larger than this, keeping the isogenies would take much
 // memory, and building one again costs little beside using it.
@@ -47,7 +47,7 @@ protected:
           curves_(parameters_.curves()),
           curve_(curve),
           exponents_(exponents),
-          stack_(parameters_.field(), 2 * std::min(exponents.size(), Strategy::longest_round)) {}
+          stack_(parameters_.field(), 2 * std::min(exponents.size(), RoundStrategy::longest_round)) {}
 
     template <class Predicate>
     [[nodiscard]] std::vector<std::size_t> primes_where(const Predicate& predicate) const {
@@ -106,13 +106,13 @@ public:
         : Walk(action, curve, exponents) {}
 
     void run() {
-        std::array<Strategy, 2> strategies;
+        std::array<RoundStrategy, 2> strategies;
         while (true) {
             for (const Side side : {on_curve, on_twist}) {
                 if (!strategies[side].has_rounds()) strategies[side] = {parameters_, pending(side), false};
             }
-            if (std::ranges::none_of(strategies, &Strategy::has_rounds)) return;
-            Strategy& strategy = strategies[sample(stack_[0])];
+            if (std::ranges::none_of(strategies, &RoundStrategy::has_rounds)) return;
+            RoundStrategy& strategy = strategies[sample(stack_[0])];
             if (!strategy.has_rounds()) continue;
             const Run round = strategy.take_round();
             parameters_.multiply_or_lose(stack_[0], primes_outside(strategy.primes(round)), curve_);
@@ -128,7 +128,7 @@ private:
     }
 
     // The order of the point at `height` divides the product of the run's primes.
-    void descend(const Strategy& strategy, Run run, std::size_t height) {
+    void descend(const RoundStrategy& strategy, Run run, std::size_t height) {
         const Indices primes = strategy.primes(run);
         if (curves_.is_infinity(stack_[height])) {
             // A chain may have lost these primes from this point, and not from those below.
@@ -162,8 +162,8 @@ public:
 
     void run() {
         while (true) {
-            Strategy strategy(parameters_, primes_where([&](std::size_t i) { return steps_left_[i] > 0; }),
-                              true);
+            RoundStrategy strategy(parameters_,
+                                   primes_where([&](std::size_t i) { return steps_left_[i] > 0; }), true);
             if (!strategy.has_rounds()) return;
             while (strategy.has_rounds()) {
                 const Run round = strategy.take_round();
@@ -193,7 +193,7 @@ private:
         parameters_.multiply(stack_[height], cleared, kept[0], curve_);
     }
 
-    void descend(const Strategy& strategy, Run run, std::size_t height) {
+    void descend(const RoundStrategy& strategy, Run run, std::size_t height) {
         if (run.size() == 1) return try_step(strategy.primes(run)[0], height);
         const Run earlier{run.first, strategy.split(run)};
         const Run later{earlier.end, run.end};

@@ -17,7 +17,8 @@ double evaluation_cost(double prime) { return std::min(2 * prime, 40 + 4 * std::
 
 }  // namespace
 
-Strategy::Strategy(const Parameters& parameters, std::vector<std::size_t> primes, bool is_constant_time)
+RoundStrategy::RoundStrategy(const Parameters& parameters, std::vector<std::size_t> primes,
+                             bool is_constant_time)
     : primes_(std::move(primes)),
       width_(std::min(primes_.size(), longest_round)),
       splits_(primes_.size() * width_) {
@@ -74,7 +75,7 @@ Strategy::Strategy(const Parameters& parameters, std::vector<std::size_t> primes
     for (std::size_t end = count; end > 0; end = last_round[end]) rounds_.push_back({last_round[end], end});
 }
 
-Strategy::Run Strategy::take_round() {
+RoundStrategy::Run RoundStrategy::take_round() {
     const Run round = rounds_.back();
     rounds_.pop_back();
     return round;

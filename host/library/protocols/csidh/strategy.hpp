@@ -8,7 +8,7 @@ namespace isoforge::csidh {
 // of which starts from fresh points. Within a round, a run of primes splits in two: multiply by the later
 // part, take the earlier part's steps while pushing the points, and go on with the later part. This follows
 // Chi-Domínguez and Rodríguez-Henríquez, "Optimal strategies for CSIDH".
-class Strategy {
+class RoundStrategy {
 public:
     // Positions [first, end) in the list of primes.
     struct Run {
@@ -18,9 +18,9 @@ public:
         [[nodiscard]] std::size_t size() const { return end - first; }
     };
 
-    Strategy() = default;
+    RoundStrategy() = default;
     // The constant-time walk carries two points, and cannot know whether a step has shortened their orders.
-    Strategy(const Parameters& parameters, std::vector<std::size_t> primes, bool is_constant_time);
+    RoundStrategy(const Parameters& parameters, std::vector<std::size_t> primes, bool is_constant_time);
 
     [[nodiscard]] bool has_rounds() const { return !rounds_.empty(); }
     Run take_round();

@@ -20,7 +20,7 @@ search::Searchers make_searchers(search::Method method, [[maybe_unused]] unsigne
     return search::cpu_searchers(method, threads);
 }
 
-hunt::Hunters make_hunters(const std::shared_ptr<const hunt::Plan>& plan,
+hunt::Hunters make_hunters(const std::shared_ptr<const hunt::SamplingPlan>& plan,
                            [[maybe_unused]] const std::vector<gpu::DeviceInfo>& gpus, unsigned threads) {
 #ifdef ISOFORGE_HAS_CUDA
     if (!gpus.empty()) {

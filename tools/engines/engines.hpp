@@ -14,7 +14,7 @@ search::Searchers make_searchers(search::Method method, unsigned word_bits,
                                  const std::vector<gpu::DeviceInfo>& gpus, unsigned threads);
 
 // Likewise. A GPU first has to agree with the CPU on a small hunt.
-hunt::Hunters make_hunters(const std::shared_ptr<const hunt::Plan>& plan,
+hunt::Hunters make_hunters(const std::shared_ptr<const hunt::SamplingPlan>& plan,
                            const std::vector<gpu::DeviceInfo>& gpus, unsigned threads);
 
 }  // namespace isoforge

@@ -18,7 +18,7 @@ namespace isoforge::search {
 namespace {
 
 using Log = std::int64_t;  // in units of 2^-50 bits, so that 4096 bits fit
-constexpr Log one_bit = Log{1} << 50;
+constexpr Log log_of_two = Log{1} << 50;
 constexpr Log log_error = 4096;  // over one unit for each factor of m
 
 // All the logarithms up to some limit of the products of some primes.
@@ -81,9 +81,9 @@ class Counter {
 public:
     Counter(const Space& space, std::size_t capacity) : space_(space), tables_(1) {
         for (const std::uint32_t prime : space.primes)
-            logs_.push_back(std::llround(std::log2l(prime) * one_bit));
+            logs_.push_back(std::llround(std::log2l(prime) * log_of_two));
         least_ = std::inner_product(logs_.begin(), logs_.end(), space.required.begin(), Log{0});
-        const Log longest = (space.max_bits + 1) * one_bit - least_;
+        const Log longest = (space.max_bits + 1) * log_of_two - least_;
         for (const Log prime : logs_) tables_.push_back(tables_.back().with_prime(prime, capacity, longest));
     }
 
@@ -91,7 +91,7 @@ public:
     std::uint64_t up_to(unsigned bits, unsigned threads) const {
         std::uint64_t count = 0;
         const std::vector<Call> calls =
-            first_calls({logs_.size(), bits * one_bit - least_, space_.required}, count, bits);
+            first_calls({logs_.size(), bits * log_of_two - least_, space_.required}, count, bits);
         std::atomic<std::uint64_t> total = count;
         core::for_each_index(calls.size(), threads, [&](std::size_t i, unsigned /*thread*/) {
             Exponents exponents = calls[i].exponents;

@@ -14,3 +14,4 @@ endif()
 
 # Each of these fills the same table of kernels, under the same names.
 set_source_files_properties(montgomery.cpp pmns.cpp x86_64/pmns_kernels.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(x86_64/assembler.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON) # keeps Xbyak's names to itself

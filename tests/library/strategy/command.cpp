@@ -149,6 +149,12 @@ TEST_CASE("no key of a schedule is dropped in silence") {
     CHECK_THAT(outcome.err, mentions("these keys are ignored: 'by', 'chain.ell', 'iso'\n"));
 }
 
+TEST_CASE("an effort that nothing uses gets a warning") {
+    const std::string sample = source_path("tests/library/strategy/schedule-v1.json");
+    CHECK_THAT(run_isoforge({"strategy", "--load", sample, "--iterations", "5"}).err, mentions("no effect"));
+    CHECK_THAT(run_isoforge({"isogeny", "--iterations", "5"}).err, mentions("no effect"));
+}
+
 TEST_CASE("a canonical strategy prints as a C array") {
     CHECK_THAT(output_of("--leaves 6 --mul 1 --iso 100 --c-array"),
                mentions("strategy[5] = {\n    5, 4, 3, 2, 1,\n};"));

@@ -78,6 +78,8 @@ public:
     }
 
     int run(Format /*format*/) override {
+        if (request_.effort.iterations != 0 && !options_.planner)
+            fmt::print(stderr, "warning: --iterations has no effect unless --planner names a planner\n");
         gpu_.emplace(backend_, options_.threads);
         return jobs_.run([this](const Job& job) { return solve(job); });
     }

@@ -126,7 +126,7 @@ Bytes store(const VectorObject& a) {
 }
 
 template <void (Vector::*operation)(const Vector&, const Vector&)>
-VectorObject combine(const VectorObject& a, const VectorObject& b) {
+VectorObject elementwise(const VectorObject& a, const VectorObject& b) {
     return a.map(1, [b](Vector& r, const Vector& first) { (r.*operation)(first, *b.vector); });
 }
 
@@ -136,7 +136,7 @@ VectorObject scale(const VectorObject& a, nb::handle factor) {
     });
 }
 
-VectorObject power(const VectorObject& a, const Integer& exponent) {
+VectorObject raise_to(const VectorObject& a, const Integer& exponent) {
     return a.map(bit_length(exponent),
                  [bytes = bytes_of(exponent)](Vector& r, const Vector& base) { r.pow_vartime(base, bytes); });
 }
@@ -155,13 +155,13 @@ std::vector<std::string> gpu_names() {
 void bind_batches(nb::module_& module) {
     nb::class_<VectorObject>(module, "Vector")
         .def("__len__", [](const VectorObject& a) { return a.vector->size(); })
-        .def("add", combine<&Vector::add>)
-        .def("sub", combine<&Vector::sub>)
-        .def("mul", combine<&Vector::mul>)
+        .def("add", elementwise<&Vector::add>)
+        .def("sub", elementwise<&Vector::sub>)
+        .def("mul", elementwise<&Vector::mul>)
         .def("sqr", [](const VectorObject& a) { return a.map(1, std::mem_fn(&Vector::sqr)); })
         .def("invert", [](const VectorObject& a) { return a.map(3, std::mem_fn(&Vector::invert)); })
         .def("scale", scale)
-        .def("pow", power)
+        .def("pow", raise_to)
         .def("values", [](const VectorObject& a) { return decode(a.field(), store(a)); })
         .def("encoding", [](const VectorObject& a) {
             const Bytes bytes = store(a);

@@ -58,7 +58,7 @@ hunt::Hunters hunters_for(const hunt::Goal& goal, std::uint64_t seed, const std:
                           unsigned threads) {
     if (goal.unit_word) return hunt::unit_word_hunters(goal, seed, threads);
     const std::vector<gpu::DeviceInfo> gpus = gpus_for(backend);
-    return make_hunters(std::make_shared<const hunt::Plan>(goal, seed), gpus, threads);
+    return make_hunters(std::make_shared<const hunt::SamplingPlan>(goal, seed), gpus, threads);
 }
 
 std::uint64_t count(const Space& space, unsigned threads) {

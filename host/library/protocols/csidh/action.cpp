@@ -17,6 +17,8 @@ constexpr std::size_t largest_isogeny_to_keep = 1 << 17;
 // A point on the curve takes the steps of positive exponents, and one on the twist those of negative ones.
 enum Side { on_curve, on_twist };
 
+}  // namespace
+
 // The exponents that are still to be applied, in memory that is wiped.
 class Exponents {
 public:
@@ -35,8 +37,6 @@ public:
 private:
     detail::Storage<std::int64_t> storage_;
 };
-
-}  // namespace
 
 // What the two variants share. A walk keeps a stack of the points that wait for their turn.
 class GroupAction::Walk {

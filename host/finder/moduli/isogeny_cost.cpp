@@ -25,7 +25,7 @@ struct StepCosts {
 double odd_isogeny_cost(const Factors& degree) {
     if (!degree.complete()) return std::numeric_limits<double>::infinity();
     double steps = 0;
-    for (const PrimePower& power : degree.powers) steps += power.exponent;
+    for (const FactorPower& power : degree.powers) steps += power.exponent;
 
     // A balanced strategy of n steps has log2(n) / 2 multiplications and evaluations for each.
     double cost = 0;

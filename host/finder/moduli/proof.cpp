@@ -79,8 +79,8 @@ Proof prove(const Integer& n, const Factors& known, const std::atomic<bool>& sto
     if (!suffices(n, known, neighbour)) return {Primality::probable, {}};
 
     // The largest prime powers need the fewest conditions on the witness.
-    std::vector<PrimePower> powers = known.powers;
-    std::ranges::sort(powers, std::greater(), [](PrimePower q) { return q.exponent * std::log2(q.prime); });
+    std::vector<FactorPower> powers = known.powers;
+    std::ranges::sort(powers, std::greater(), [](FactorPower q) { return q.exponent * std::log2(q.prime); });
     Certificate certificate{n, {}, 0, neighbour};
     Integer factored = 1;
     for (const auto [prime, exponent] : powers) {

@@ -68,7 +68,7 @@ void divide_by_primes_of(Factors& factors, const Integer& part, Factoring effort
     divide_by_primes_of(factors, root / divisor, effort);
 }
 
-std::string term_of(PrimePower power) {
+std::string term_of(FactorPower power) {
     return power.exponent == 1 ? std::to_string(power.prime)
                                : fmt::format("{}^{}", power.prime, power.exponent);
 }
@@ -102,7 +102,7 @@ std::string Factors::to_short_string() const {
     if (powers.size() <= worth_sparing) return to_string();
     static const std::vector<std::uint32_t> primes = primes_up_to(1 << 15);
     const auto exponent_of = [&](std::uint64_t prime) {
-        const auto found = std::ranges::lower_bound(powers, prime, {}, &PrimePower::prime);
+        const auto found = std::ranges::lower_bound(powers, prime, {}, &FactorPower::prime);
         return found != powers.end() && found->prime == prime ? found->exponent : 0;
     };
     std::uint32_t top = 0;
@@ -148,7 +148,7 @@ Factors factor(Integer n, std::span<const Integer> hints, Factoring effort) {
             divide_by_primes_of(factors, gcd(hint, factors.rest), effort);
     }
     divide_by_primes_of(factors, Integer(factors.rest), effort);
-    std::ranges::sort(factors.powers, {}, &PrimePower::prime);
+    std::ranges::sort(factors.powers, {}, &FactorPower::prime);
     return factors;
 }
 

@@ -9,14 +9,14 @@
 
 namespace isoforge {
 
-struct PrimePower {
+struct FactorPower {
     std::uint64_t prime;
     unsigned exponent;
 };
 
 // A positive number, factored as far as is known.
 struct Factors {
-    std::vector<PrimePower> powers;  // ascending, with no zero exponent
+    std::vector<FactorPower> powers;  // ascending, with no zero exponent
     Integer rest = 1;                // what could not be factored
 
     static Factors of(std::span<const std::uint32_t> primes, std::span<const std::uint16_t> exponents);

@@ -35,7 +35,7 @@ TEST_CASE("every small prime has a certificate, and no composite has one") {
             }
             // With each set of the first primes, since a small set is the easiest to satisfy.
             Certificate forged{n, {}, 0, neighbour};
-            for (const PrimePower& power : known.powers) {
+            for (const FactorPower& power : known.powers) {
                 forged.primes.push_back(power.prime);
                 for (forged.witness = 0; forged.witness < 60; ++forged.witness)
                     wrong += find_flaw(forged) ? 0 : 1;

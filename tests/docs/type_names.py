@@ -11,7 +11,9 @@ from collections import defaultdict
 from pathlib import Path
 
 root = Path(sys.argv[1])
-definition = re.compile(r"^(?:class|struct|enum class|enum) (?:alignas\(\w+\) )?([A-Z]\w*)(?: final)?(?: :[^:].*| \{.*)$", re.M)
+definition = re.compile(
+    r"^(?:class|struct|enum class|enum) (?:alignas\(\w+\) )?([A-Z]\w*)(?: final)?(?: :[^:].*| \{.*)$", re.M
+)
 places = defaultdict(list)
 for folder in "host", "cuda", "tools", "bench":
     for path in (root / folder).rglob("*"):

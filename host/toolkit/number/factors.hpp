@@ -17,7 +17,7 @@ struct FactorPower {
 // A positive number, factored as far as is known.
 struct Factors {
     std::vector<FactorPower> powers;  // ascending, with no zero exponent
-    Integer rest = 1;                // what could not be factored
+    Integer rest = 1;                 // what could not be factored
 
     static Factors of(std::span<const std::uint32_t> primes, std::span<const std::uint16_t> exponents);
 

@@ -35,7 +35,7 @@ unsigned leaks_of(isoforge_csidh_variant variant, const char* prime, isoforge_ke
     TrackedChance chance;
     Curve curve = parameters.curves().curve(field.element(0));
     const unsigned leaks = leaks_in([&] {
-        csidh::Action(parameters, {variant, 2}, chance).apply(curve, secret);
+        csidh::GroupAction(parameters, {variant, 2}, chance).apply(curve, secret);
         field.encode(result, parameters.curves().coefficient(curve));
     });
     mark_public(result);

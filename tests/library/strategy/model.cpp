@@ -7,12 +7,13 @@ namespace isoforge::strategy {
 namespace {
 
 using test::mentions;
-constexpr Kind mul = Kind::mul;
-constexpr Kind iso = Kind::iso;
 constexpr Kind push = Kind::push;
 
 const Schedule three_leaves{0,
-                            {{{mul, 0, 1}}, {{mul, 0, 2}}, {{iso, 1, 1, 0}, {iso, 1, 0, 1}}, {{iso, 2, 0}}}};
+                            {{{Kind::mul, 0, 1}},
+                             {{Kind::mul, 0, 2}},
+                             {{Kind::iso, 1, 1, 0}, {Kind::iso, 1, 0, 1}},
+                             {{Kind::iso, 2, 0}}}};
 
 TEST_CASE("each part of the model is charged as documented") {
     Problem problem = basic_problem(3, 10, 1, 2);
@@ -28,7 +29,7 @@ TEST_CASE("each part of the model is charged as documented") {
     }
     SECTION("several degrees: the last one is multiplied away first") {
         problem.chain = {{1000, 1, 2}, {200, 2, 3}, {30, 4, 5}};
-        CHECK(price(problem, {mul, 0, 1}) == 30);
+        CHECK(price(problem, {Kind::mul, 0, 1}) == 30);
         CHECK(charged() == 30 + 200 + 1 + 2);
     }
     SECTION("lanes") {
@@ -63,16 +64,21 @@ TEST_CASE("the validator names the first illegal step") {
     };
     constexpr int huge = std::numeric_limits<int>::max();
     CHECK_THROWS_WITH(with_step(1, {}), "step 1: it is empty");
-    CHECK_THROWS_WITH(with_step(1, {{mul, 0, 1, 0}, {mul, 0, 2, 1}}),
+    CHECK_THROWS_WITH(with_step(1, {{Kind::mul, 0, 1, 0}, {Kind::mul, 0, 2, 1}}),
                       mentions("step 1: mul (0, 2) needs operand (0, 1)"));
-    CHECK_THROWS_WITH(with_step(2, {{iso, 1, 0}}), mentions("step 2: iso (1, 0) needs kernel (0, 2)"));
-    CHECK_THROWS_WITH(with_step(2, {{mul, 0, 1}}), "step 2: mul (0, 1) repeats a point of step 1");
-    CHECK_THROWS_WITH(with_step(3, {{iso, 1, 1, 0}, {iso, 1, 0, 0}}), mentions("step 3: core 0 cannot run"));
-    CHECK_THROWS_WITH(with_step(3, {{iso, 1, 1, 1}, {iso, 1, 0, 0}}), mentions("order of core"));
-    CHECK_THROWS_WITH(with_step(4, {{iso, 2, 0, 2}}), mentions("step 4: iso (2, 0) needs core 2"));
-    CHECK_THROWS_WITH(with_step(3, {{iso, 1, 0}}), mentions("step 4: iso (2, 0) needs kernel (1, 1)"));
-    for (const Operation outside :
-         {Operation{iso, 2, 1}, {iso, 0, 1}, {mul, 2, 0}, {mul, -1, 1}, {mul, huge, huge}, {push, 1, 0}}) {
+    CHECK_THROWS_WITH(with_step(2, {{Kind::iso, 1, 0}}), mentions("step 2: iso (1, 0) needs kernel (0, 2)"));
+    CHECK_THROWS_WITH(with_step(2, {{Kind::mul, 0, 1}}), "step 2: mul (0, 1) repeats a point of step 1");
+    CHECK_THROWS_WITH(with_step(3, {{Kind::iso, 1, 1, 0}, {Kind::iso, 1, 0, 0}}),
+                      mentions("step 3: core 0 cannot run"));
+    CHECK_THROWS_WITH(with_step(3, {{Kind::iso, 1, 1, 1}, {Kind::iso, 1, 0, 0}}), mentions("order of core"));
+    CHECK_THROWS_WITH(with_step(4, {{Kind::iso, 2, 0, 2}}), mentions("step 4: iso (2, 0) needs core 2"));
+    CHECK_THROWS_WITH(with_step(3, {{Kind::iso, 1, 0}}), mentions("step 4: iso (2, 0) needs kernel (1, 1)"));
+    for (const Operation outside : {Operation{Kind::iso, 2, 1},
+                                    {Kind::iso, 0, 1},
+                                    {Kind::mul, 2, 0},
+                                    {Kind::mul, -1, 1},
+                                    {Kind::mul, huge, huge},
+                                    {push, 1, 0}}) {
         CHECK_THROWS_WITH(with_step(4, {outside}), mentions("outside the triangle"));
     }
     CHECK_THROWS_WITH(validate(problem, {0, {three_leaves.steps[0]}}), "leaf (0, 2) is never reached");
@@ -123,7 +129,7 @@ TEST_CASE("the task graph keeps exactly the edges that no path implies") {
             if (needs[0] != TaskGraph::none && needs[1] != TaskGraph::none) {
                 REQUIRE_FALSE((follows[needs[0]][needs[1]] || follows[needs[1]][needs[0]]));
             }
-            for (int i = 0; i < task && operation.kind == iso; ++i) {
+            for (int i = 0; i < task && operation.kind == Kind::iso; ++i) {
                 const Operation& other = graph[i].operation;
                 if (other.column == operation.column - 1 && other.row == operation.row)
                     REQUIRE(follows[task][i]);

@@ -75,7 +75,8 @@ private:
         const double families_a_try = families_a_try_ > 0
                                           ? (tally.families + 1) / (tally.tries + 1 / families_a_try_)
                                           : tally.families / std::max(tally.tries, 1.0);
-        const double usual_hits = (goal_.unit_word ? 1 : hunt::SamplingPlan::hits_a_family) * goal_.prime_share();
+        const double usual_hits =
+            (goal_.unit_word ? 1 : hunt::SamplingPlan::hits_a_family) * goal_.prime_share();
         const double hits_a_family = (tally.hits + 1) / (tally.families + 1 / usual_hits);
         const bool is_in_first_round = tally.tries == 0 && tally.families > 0;
         const double family_seconds =

@@ -40,7 +40,7 @@ void print_json(const InspectedPrime& inspected) {
     print_line(object);
 }
 
-void print_text(const InspectedPrime& inspected) {
+void print_inspection(const InspectedPrime& inspected) {
     const moduli::Shape& shape = inspected.shape;
     const auto row = [](std::string_view label, const std::string& text) {
         fmt::print("{:<14}{}\n", label, text);
@@ -90,7 +90,7 @@ public:
             signals.hold_during([&, &proof = *certificate] { write_certificate(*certificate_path_, proof); });
         }
         if (inspected.prime()) inspected.bases = find_pmns_bases(inspected.p);
-        (format == Format::json ? print_json : print_text)(inspected);
+        (format == Format::json ? print_json : print_inspection)(inspected);
         return done;
     }
 

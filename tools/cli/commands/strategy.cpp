@@ -144,7 +144,8 @@ private:
                 "--load takes the problem and the schedule from its file; drop the other options");
         }
         if (effort_.seconds != 0 || effort_.iterations != 0)
-            fmt::print(stderr, "warning: --load plans nothing, so --seconds and --iterations have no effect\n");
+            fmt::print(stderr,
+                       "warning: --load plans nothing, so --seconds and --iterations have no effect\n");
         return load_schedule(*load_);
     }
 

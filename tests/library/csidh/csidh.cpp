@@ -144,12 +144,23 @@ TEST_CASE("a public key by another name is never taken for the starting curve") 
     const auto job_with = [](const char* key, const json& value, const char* cause = "") {
         return json{{"params", 419}, {"exponents", {1, 0, 0}}, {key, value}, {"mentions", cause}};
     };
-    for (const char* key : {"pk", "PK", "key", "public_key", "peer", "curve"})
+    for (const char* key : {"pk", "PK", "key", "public_key", "peer", "curve", "pkA", "pk_A", "their_pk",
+                            "A_pub", "A0", "montgomery_A"})
         check_refusals({"csidh"}, {job_with(key, 158, "call it \"A\"")});
     check_refusals({"csidh"}, {job_with("c", 174, "Montgomery")});
-    CHECK_THAT(run_isoforge({"csidh"}, job_with("A", nullptr).dump()).err, mentions("'A' is ignored"));
+    for (const char* key : {"A", "a", "pk", "key", "their_pk"})
+        check_refusals({"csidh"}, {job_with(key, nullptr, "is null")});
+    for (const char* key : {"_A", "key_id", "published", "is_a_test", "expected_pk", "Alice"})
+        CHECK(run_isoforge({"csidh"}, job_with(key, 158).dump()).out == "{\"result\":\"0x9e\"}\n");
+    CHECK_THAT(run_isoforge({"csidh"}, job_with("peer_name", "Bob").dump()).err, mentions("is ignored"));
     CHECK_THAT(run_isoforge({"csidh"}, job_with("op", "keygen").dump()).err,
                mentions("'exponents' is ignored"));
+}
+
+TEST_CASE("exponents without commas get a hint") {
+    for (const char* exponents : {"1 -2 3", "1 -2 -3"})
+        CHECK_THAT(run_isoforge({"csidh", "--params", "419", "--exponents", exponents}).err,
+                   mentions("needs commas"));
 }
 
 TEST_CASE("an error names its cause") {

@@ -1,5 +1,9 @@
+#include <algorithm>
+#include <cctype>
+
 #include <isoforge/csidh.hpp>
 
+#include "host/toolkit/number/pasted.hpp"
 #include "tools/cli/support/command.hpp"
 #include "tools/cli/support/job_fields.hpp"
 #include "tools/cli/support/jobs.hpp"
@@ -9,7 +13,14 @@ namespace {
 
 constexpr unsigned usual_bound = CsidhOptions{}.bound;
 
-Csidh::Secret read_exponents(const Job& job) {
+// Without commas, 1 -2 3 is one expression.
+std::string_view hint_of_commas(const Job& job) {
+    const std::string* text = job.has("exponents") ? job.at("exponents").text() : nullptr;
+    const bool may_be_list = text != nullptr && text->find_first_of(" \t;") != text->npos;
+    return may_be_list ? "; a list needs commas, as in [1,-2,3]" : "";
+}
+
+Csidh::Secret read_exponents(const Job& job) try {
     Csidh::Secret secret;
     for (const JsonValue& value : job.entries("exponents")) {
         const std::string name = fmt::format("exponents[{}]", secret.size());
@@ -21,6 +32,8 @@ Csidh::Secret read_exponents(const Job& job) {
         secret.push_back(static_cast<std::int16_t>(exponent.get_si()));
     }
     return secret;
+} catch (const InputError& error) {
+    throw InputError("{}{}", error.what(), hint_of_commas(job));
 }
 
 // The job's "bound", or else the least that holds the secret and the usual keys.
@@ -38,10 +51,62 @@ unsigned read_bound(const Job& job, const Csidh::Secret& secret) {
     return static_cast<unsigned>(bound.get_ui());
 }
 
+// A public key by any other name may be the sender's own, or a peer's bytes.
+KeySpellings public_key_spellings() {
+    return {"A",
+            {},
+            {"pk", "key", "publickey", "pubkey", "public", "pub", "peer", "peerkey", "peerpk", "curve",
+             "coefficient"}};
+}
+
+// In lower case. Those of their_pkA2 are their, pk and a.
+std::vector<std::string> words_of_name(std::string_view name) {
+    std::vector<std::string> words;
+    unsigned char last = 0;
+    for (const unsigned char c : name) {
+        if (std::isalpha(c) != 0) {
+            if (std::isalpha(last) == 0 || (std::islower(last) != 0 && std::isupper(c) != 0))
+                words.emplace_back();
+            words.back() += static_cast<char>(std::tolower(c));
+        }
+        last = c;
+    }
+    return words;
+}
+
+bool suggests_public_key(std::string_view name) {
+    constexpr std::string_view marks[] = {"pk", "pka", "pkb", "pub", "pubkey", "public", "publickey", "peer"};
+    const std::vector<std::string> words = words_of_name(name);
+    if (words.empty() || name.starts_with('_') || words.front() == "want" || words.front() == "expected")
+        return false;
+    return words.front() == "a" || words.back() == "a" ||
+           std::ranges::find_first_of(words, marks) != words.end();
+}
+
+// For a job without "A", whose answer is the sender's own public key: that must not pass for a shared secret.
+void refuse_stray_public_key(const Job& job) {
+    const KeySpellings spellings = public_key_spellings();
+    for (const auto& [name, value] : job.members()) {
+        if (!suggests_public_key(name) && std::ranges::count(spellings.refused, plain_spelling(name)) == 0)
+            continue;
+        if (value.is_null()) {
+            throw InputError("the key {} is null: give the public key as \"A\", or 0 for the starting curve",
+                             excerpt(name));
+        }
+        const bool is_label = value.text() != nullptr && std::ranges::none_of(*value.text(), is_digit);
+        if (is_label) continue;
+        throw InputError(
+            "the key {} is ambiguous: call it \"A\" if that is what it is, or else remove it or set \"A\" to "
+            "0",
+            excerpt(name));
+    }
+}
+
 // An answer of `isogeny` may name its curve by both A and c.
 Csidh::Key read_key(const core::Field& field, const Job& job, bool is_required) {
     if (job.has("c") && job.integer("c") != 1)
         throw InputError("c: a public key is a Montgomery curve y^2 = x^3 + A x^2 + x, so c is 1");
+    if (!job.has("A")) refuse_stray_public_key(job);
     Csidh::Key key(field.encoded_size());
     if (is_required || job.has("A")) field.encode(key.data(), read_element(field, job.at("A"), "A").data());
     return key;
@@ -56,15 +121,10 @@ JsonValue write_key(const Csidh::Key& key) {
 class CsidhCommand : public Command {
 public:
     void declare(Options& options) override {
-        // A public key by any other name may be the sender's own, or a peer's bytes.
-        const KeySpellings public_key{"A",
-                                      {},
-                                      {"pk", "key", "publickey", "pubkey", "public", "pub", "peer", "peerkey",
-                                       "peerpk", "curve", "coefficient"}};
         jobs_.declare(options, {{{"params", {"p", "prime", "modulus", "param", "parameters", "preset"}},
                                  "the prime, as a preset or an expression (default: csidh-512)"},
                                 {{"op", {"operation"}}, "act (the default), keygen or validate"},
-                                {public_key, "the public key (default: 0, the starting curve)"},
+                                {public_key_spellings(), "the public key (default: 0, the starting curve)"},
                                 {{"exponents", {"exponent", "secret", "sk", "secretkey", "privatekey"}},
                                  "the secret key: a list with one for each odd prime of p + 1"},
                                 {{"bound", {"bounds", "maxexponent"}},
@@ -105,8 +165,8 @@ private:
             return {{"result", write_key(key)}};
         }
         if (secret.size() != csidh.primes().size()) {
-            throw InputError("exponents: there are {}, and this prime needs {}", secret.size(),
-                             csidh.primes().size());
+            throw InputError("exponents: there are {}, and this prime needs {}{}", secret.size(),
+                             csidh.primes().size(), hint_of_commas(job));
         }
         return {{"result", write_key(csidh.act(key, secret))}};
     }

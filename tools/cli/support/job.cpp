@@ -49,6 +49,11 @@ std::span<const JsonValue> Job::entries(const std::string& key) const {
     return value.list() != nullptr ? std::span(*value.list()) : std::span(&value, 1);
 }
 
+const JsonObject& Job::members() const {
+    if (fault_) std::rethrow_exception(fault_);
+    return *object_->object();
+}
+
 std::vector<std::string> Job::warnings(std::size_t most_keys) const {
     std::vector<std::string> all = warnings_;
     for (const std::string_view key : record_.unread()) {

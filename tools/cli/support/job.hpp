@@ -37,6 +37,8 @@ public:
     [[nodiscard]] Integer integer(const std::string& key) const;
     // The entries of a list. A single value needs no list around it.
     [[nodiscard]] std::span<const JsonValue> entries(const std::string& key) const;
+    // All of them, as they were given. This reads none.
+    [[nodiscard]] const JsonObject& members() const;
 
     // What the user should know beside the answer: these warnings, and then the keys that nothing has read.
     void warn(std::string text) const { warnings_.push_back(std::move(text)); }

@@ -55,8 +55,10 @@ void refuse_dash_for_colon(std::string_view text) {
         return;
     const Integer difference = parse_integer(text);
     if (difference > 0 && !std::ranges::all_of(ends, is_plain_number)) return;
-    throw InputError("{} could be a range or a difference; write LO:HI, as {:.30}:{:.30}, or {:.30}",
-                     excerpt(text), ends[0], ends[1], difference.get_str());
+    const std::string remedy =
+        difference > 0 ? fmt::format("{:.30}:{:.30}, or {:.30}", ends[1], ends[0], difference.get_str())
+                       : fmt::format("{:.30}:{:.30}", ends[0], ends[1]);
+    throw InputError("{} could be a range or a difference; write LO:HI, as {}", excerpt(text), remedy);
 }
 
 }  // namespace

@@ -93,8 +93,12 @@ private:
         const bool is_base = trimmed(rest_.substr(next.size())).starts_with('^');
         const bool looks_grouped = literal_.size() <= 3 && next.size() == 3;
         if (!(ends_in_exponent_ && is_base) && (looks_grouped || !(ends_in_exponent_ || is_base))) {
+            // 0b34 may be a group of hexadecimal digits.
+            const bool starts_anew = is_among(next.substr(0, 2), {"0x", "0X", "0o"}) ||
+                                     (next.starts_with("0b") && !literal_.starts_with("0x"));
             ambiguous(fmt::format("the product {:.20}*{:.20}", literal_, next),
-                      fmt::format("the one number {:.20}{:.20}", literal_, next));
+                      starts_anew ? fmt::format("the list [{:.20},{:.20}]", literal_, next)
+                                  : fmt::format("the one number {:.20}{:.20}", literal_, next));
         }
         return true;
     }

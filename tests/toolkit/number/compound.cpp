@@ -51,7 +51,8 @@ TEST_CASE("a range keeps the ends that its language gives it") {
     CHECK(read("-19") == "-19:-19:1");
     CHECK(read("(479-353)") == "126:126:1");
     for (const char* text : {"479-353", "479–353", "479 − 353", "479—353"})
-        CHECK_THROWS_WITH(read(text), mentions("a range or a difference; write LO:HI, as 479:353, or 126"));
+        CHECK_THROWS_WITH(read(text), mentions("a range or a difference; write LO:HI, as 353:479, or 126"));
+    CHECK_THROWS_WITH(read("353–479"), mentions("as 353:479") && !mentions("-126"));
     CHECK_THROWS_WITH(read("2^8-2^9"), mentions("a range or a difference"));
     CHECK_THROWS_WITH(read("[353,479]"), mentions("a range or a list"));
     CHECK_THROWS_WITH(read("353:"), mentions("empty at one end"));

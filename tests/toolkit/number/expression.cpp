@@ -69,6 +69,7 @@ TEST_CASE("an ambiguous spelling is refused with both readings") {
     CHECK_THROWS_WITH(parse_integer("1 000 003"), mentions("the product 1*000, or the one number 1000"));
     CHECK_THROWS_WITH(parse_integer("2 372 3 239 - 1"), mentions("the product 2*372, or"));
     CHECK_THROWS_WITH(parse_integer("2^1 279 - 1"), mentions("the one number 1279"));
+    CHECK_THROWS_WITH(parse_integer("0x8 0x56"), mentions("the product 0x8*0x56, or the list [0x8,0x56]"));
     CHECK_THROWS_WITH(parse_integer("12/2(3)"), mentions("(a/b)*c, or a/(b*c)"));
     CHECK_THROWS_WITH(Expression("2^2f-1"), mentions("a^2*f, or a^(2*f)"));
     CHECK_THROWS_WITH(parse_integer("1.000"), mentions("the integer 1000, or a decimal fraction"));

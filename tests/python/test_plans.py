@@ -59,3 +59,10 @@ def test_the_stored_format():
         Plan.from_json(plan.to_json().replace("{", '{"author":1,', 1))
     with pytest.raises(ValueError, match="step"):
         Plan.from_json(plan.to_json().replace('["mul",0,3]', '["mul",0,4]'))
+
+
+def test_the_default_population_shrinks_to_fit():
+    problem = {"leaves": 3400, "mul": 2, "iso": 1, "cores": 64, "planner": "ga", "seconds": 0.01}
+    assert len(isoforge.plan(**problem).degrees()) == 3400
+    with pytest.raises(ValueError, match="from 2 to 46, not 50"):
+        isoforge.plan(**problem, population=50)

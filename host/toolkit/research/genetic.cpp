@@ -27,12 +27,13 @@ int genome_length(int leaves) { return (leaves - 1) * (leaves - 2) / 2; }
 
 class Population {
 public:
-    Population(const Problem& problem, const Effort& effort, const Breeding& breeding, const Budget& budget)
+    Population(const Problem& problem, const Effort& effort, Breeding::Encoding encoding, int size,
+               const Budget& budget)
         : problem_(problem),
           budget_(budget),
           threads_(effort.threads),
-          size_(breeding.population),
-          alleles_(breeding.encoding == Breeding::Encoding::binary ? 2 : 3),
+          size_(size),
+          alleles_(encoding == Breeding::Encoding::binary ? 2 : 3),
           random_(effort.seed) {
         for (int i = 0; i < size_ && (i == 0 || !budget.expired()); ++i) {
             members_.push_back(founder());
@@ -133,12 +134,13 @@ Plan plan_ga(const Problem& problem, const Effort& effort, const Breeding& breed
     check(problem);
     constexpr int max_genes = 1 << 28;  // with the children, 512 MB
     const int largest = max_genes / std::max(genome_length(problem.leaves()), 1 << 12);
-    if (breeding.population < 2 || breeding.population > largest) {
+    const int size = breeding.population.value_or(std::min(Breeding::usual_population, largest));
+    if (size < 2 || size > largest) {
         throw std::invalid_argument(fmt::format("the population for {} leaves must be from 2 to {}, not {}",
-                                                problem.leaves(), largest, breeding.population));
+                                                problem.leaves(), largest, size));
     }
     const Budget budget(effort, 200);
-    Population population(problem, effort, breeding, budget);
+    Population population(problem, effort, breeding.encoding, size, budget);
     for (std::uint64_t generation = 0; budget.allows(generation); ++generation) {
         population.breed();
     }

@@ -2,6 +2,7 @@
 // protocol has to link. Each throws std::invalid_argument for a problem that it cannot take.
 #pragma once
 
+#include <optional>
 #include <string>
 
 #include "host/library/strategy/effort.hpp"
@@ -33,7 +34,8 @@ std::string base_case_line(int leaves, int cores, const Effort& effort);
 
 struct Breeding {
     enum class Encoding { binary, ternary } encoding = Encoding::binary;
-    int population = 50;
+    static constexpr int usual_population = 50;
+    std::optional<int> population = {};  // by default the usual one, or the largest that fits
 };
 
 // The genetic algorithm (section 6.2), with Hu's scheduler as the fitness. An iteration is a generation.

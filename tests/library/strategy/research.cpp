@@ -94,7 +94,8 @@ TEST_CASE("both encodings of the genetic algorithm evolve an optimum, reproducib
     }
     const Problem larger = basic_problem(30, 1, 1, 3);
     CHECK(plan_ga(larger, {.iterations = 50}).cost < 0.95 * plan_ga(larger, {.iterations = 1}).cost);
-    CHECK_THROWS_WITH(plan_ga(basic_problem(4000, 1, 1, 2)), test::mentions("population"));
+    CHECK_THROWS_WITH(plan_ga(basic_problem(4000, 1, 1, 2), {}, {.population = 50}),
+                      test::mentions("population"));
 }
 
 TEST_CASE("Q-learning comes close to Hu, online and offline") {

@@ -133,7 +133,8 @@ private:
                        {{"binary", Breeding::Encoding::binary}, {"ternary", Breeding::Encoding::ternary}},
                        "The genes of ga (default: binary)");
         options.number("--population", breeding_.population, 2, 65'536,
-                       fmt::format("The population of ga (default: {})", breeding_.population));
+                       fmt::format("The population of ga (default: {}, or the most that fits)",
+                                   Breeding::usual_population));
         options.choice("--update", update_, {{"offline", Update::offline}, {"online", Update::online}},
                        "When rl learns (default: offline, after each episode)");
     }

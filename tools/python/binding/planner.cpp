@@ -30,9 +30,8 @@ AssessedPlan plan(const Problem& problem, std::size_t method, bool keep_order, s
     PlannerChoice request{static_cast<PlanningMethod>(method),
                           keep_order ? Order::given : Order::free,
                           {.seed = seed, .iterations = iterations, .seconds = seconds, .threads = threads},
-                          {ternary ? Breeding::Encoding::ternary : Breeding::Encoding::binary},
+                          {ternary ? Breeding::Encoding::ternary : Breeding::Encoding::binary, population},
                           online ? Update::online : Update::offline};
-    if (population) request.breeding.population = *population;
 
     static Turns solver;  // CBC keeps its state in globals
     if (request.method == PlanningMethod::ilp) solver.check_usable("the solver");

@@ -133,6 +133,34 @@ def test_a_surprise_gives_a_result_or_an_ordinary_exception(function, positional
     assert refused > 0
 
 
+@pytest.mark.parametrize("text", ["357", b"357", bytearray(b"357")], ids=["str", "bytes", "bytearray"])
+def test_characters_are_no_entries_of_a_list(text):
+    for call in (
+        CHAIN.isogeny(CURVE, BASIS[0]).push,
+        lambda points: CURVE.isogeny(BASIS[0], 15, push=points),
+        lambda points: CURVE.map_to(CURVE, points),
+        lambda basis: CURVE.combine(1, 2, basis),
+        lambda basis: Curve.through(FIELD, basis),
+        lambda chain: isoforge.plan(chain=chain),
+        lambda run: isoforge.plan(chain=[run + run[:1]]),
+        lambda primes: Certificate(419, primes, 5).verify(),
+        isoforge.moduli,
+        BATCH.vector,
+    ):
+        with pytest.raises(TypeError, match="list"):
+            call(text)
+
+
+def test_text_is_a_list_as_on_the_command_line():
+    assert Space(primes="37", bits=(3, 9)).primes == (37,)
+    assert Space(primes="3,5,7", bits=9) == Space(primes="[3 5; 7]", bits=9) == Space(smooth=7, bits=9)
+    with pytest.raises(TypeError, match="list of primes"):
+        Space(primes=b"\3\5", bits=9)
+    for text, lanes in (("12", [12]), ("1,1.5", [1, 1.5])):
+        plans = [isoforge.plan(leaves=9, mul=2, iso=1, lanes=form, planner="quick") for form in (text, lanes)]
+        assert plans[0].to_json() == plans[1].to_json()
+
+
 @pytest.mark.filterwarnings("ignore:nanobind")
 def test_a_field_that_was_never_built_is_refused():
     with pytest.raises(TypeError):

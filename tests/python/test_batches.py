@@ -88,9 +88,13 @@ PASSED_OVER = """
 import pytest, isoforge
 field, space = isoforge.Fp(419), isoforge.Space(primes=[3, 5, 7], bits=(1, 64), word=8)
 with pytest.warns(RuntimeWarning, match="GPU 0, .* cannot be used: another process holds it"):
-    assert isoforge.Batch(field).backend == "cpu"
+    assert isoforge.Batch(field, device=0).backend == "cpu"
 with pytest.raises(RuntimeError, match="another process holds it"):
-    isoforge.Batch(field, backend="cuda")
+    isoforge.Batch(field, backend="cuda", device=0)
+for backend in ("auto", "cuda"):
+    with pytest.warns(RuntimeWarning, match="GPU 0"):
+        batch = isoforge.Batch(field, backend=backend)
+    assert (batch.backend, list(batch.vector([2, 3]) ** 2)) == ("cuda", [4, 9])
 assert isoforge.Batch(field, device=1).backend == "cuda"
 with pytest.warns(RuntimeWarning, match="GPU 0"):
     assert isoforge.search(space, backend="cuda") == isoforge.search(space, backend="cpu") != []

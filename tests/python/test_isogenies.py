@@ -2,6 +2,7 @@ import json
 import math
 import pickle
 import random
+import warnings
 from concurrent.futures import ThreadPoolExecutor
 
 import isoforge
@@ -239,7 +240,7 @@ def test_a_basis_of_order_2(curve):
 
 @pytest.mark.parametrize("order", [2, 3, 4, 587])
 def test_a_cyclic_group_has_no_basis(order):
-    with pytest.raises(ValueError, match="cyclic"):
+    with pytest.raises(ValueError, match="^a supersingular group over Fp is cyclic"):
         Curve(Fp("csidh-512"), 0).torsion_basis(order)
 
 
@@ -257,6 +258,13 @@ def test_one_point_in_the_place_of_a_list():
     phi = Curve(Fp2(431), 0).isogeny((170, 0), 3)
     with pytest.warns(UserWarning, match=r"\[\(a, b\)\]"):
         assert phi.push((211, 148)) == [phi(211), phi(148)]
+    for call in (lambda: phi.push(["0xd3", "0x94"]), lambda: phi.domain.isogeny(170, 3, push=[211, 148])):
+        with pytest.warns(UserWarning, match=r"the list .* \[\(a, b\)\]") as caught:
+            call()
+        assert [warning.filename for warning in caught] == [__file__]
+    with warnings.catch_warnings():
+        warnings.simplefilter("error")
+        assert phi.push([(211, 0), 148]) == phi.push(["211 + 0*i", "148"]) == [phi(211), phi(148)]
     assert phi((211, 148)) == phi("148*i + 211") == (0x8, 0x56)
     with pytest.raises(TypeError, match="list of points"):
         phi.push("211")

@@ -8,7 +8,7 @@ import gmpy2
 import isoforge
 import pytest
 from isoforge import Certificate, Space
-from support import ROOT, Index, command_line
+from support import BUILD, ROOT, Index, command_line
 
 TINY = Space(primes=[3, 5, 7], bits=(1, 64), word=8)
 ROOMY = Space(smooth=53, bits=(374, 382))
@@ -173,6 +173,18 @@ def test_a_certificate_of_any_size_reads_back():
     for text in ("[" * 10**5, '{"p":' * 10**5, "[]"):
         with pytest.raises(ValueError, match="certificate"):
             Certificate.from_json(text)
+
+
+def test_no_key_of_a_certificate_is_dropped_in_silence():
+    certificate = isoforge.prove(419)
+    text = certificate.to_json().replace("{", '{"name":"toy","cofactor":4,"base":3,')
+    warning = "these keys are ignored: 'base', 'cofactor'"
+    with pytest.warns(UserWarning, match=f"^{warning}$"):
+        assert Certificate.from_json(text) == certificate
+    done = subprocess.run([BUILD / "bin/isoforge", "verify"], input=2 * text, capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (0, f"isoforge: {warning}\n")
+    with pytest.raises(ValueError, match="given twice"):
+        Certificate.from_json(text.replace("{", '{"p":7,'))
 
 
 def test_arguments_are_read_as_the_command_reads_them():

@@ -44,7 +44,7 @@ std::string certificate_to_json(const Certificate& certificate) {
     return JsonValue(std::move(object)).dump();
 }
 
-Certificate certificate_from_json(std::string_view text) {
+Certificate certificate_from_json(std::string_view text, std::set<std::string>& ignored) {
     const JsonValue value = parse_json(text, "the certificate");
     if (value.object() == nullptr)
         throw InputError("a certificate is a JSON object, not a JSON {}", value.type_name());
@@ -64,6 +64,8 @@ Certificate certificate_from_json(std::string_view text) {
     const JsonList* primes = member(record, "primes").list();
     if (primes == nullptr) throw InputError("primes is not a list");
     for (const JsonValue& prime : *primes) certificate.primes.push_back(word_in(prime, "primes"));
+    record.pass_over({"name", "id", "want", "why"});
+    for (const std::string_view key : record.unread()) ignored.emplace(key);
     return certificate;
 }
 

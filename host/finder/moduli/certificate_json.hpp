@@ -5,6 +5,7 @@
 //   {"certificate":2,"p":"0x…","method":"n-1","primes":["2"],"base":"3"}
 #pragma once
 
+#include <set>
 #include <string>
 #include <string_view>
 
@@ -14,7 +15,7 @@ namespace isoforge::moduli {
 
 std::string certificate_to_json(const Certificate& certificate);
 
-// It does not verify. Throws InputError.
-Certificate certificate_from_json(std::string_view text);
+// It does not verify. Adds the keys that have no effect to `ignored`. Throws InputError.
+Certificate certificate_from_json(std::string_view text, std::set<std::string>& ignored);
 
 }  // namespace isoforge::moduli

@@ -1,5 +1,8 @@
 #include "host/toolkit/json/record.hpp"
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <cctype>
 
@@ -22,6 +25,16 @@ std::string plain_spelling(std::string_view word) {
         plain += static_cast<char>(std::tolower(c));
     }
     return plain;
+}
+
+std::string warning_about_keys(const std::set<std::string>& ignored) {
+    constexpr std::size_t most_named = 10;
+    std::vector<std::string> names;
+    for (const std::string& key : ignored) {
+        if (names.size() <= most_named)
+            names.push_back(names.size() < most_named ? excerpt(key) : "and more");
+    }
+    return names.empty() ? "" : fmt::format("these keys are ignored: {}", fmt::join(names, ", "));
 }
 
 template <class Matches>

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <span>
 
 #include "host/toolkit/json/value.hpp"
@@ -8,6 +9,9 @@ namespace isoforge {
 
 // In lower case, and without spaces or separators. A leading underscore stays, since it comments a key out.
 std::string plain_spelling(std::string_view word);
+
+// One line that names the first few, or nothing if there are none.
+std::string warning_about_keys(const std::set<std::string>& ignored);
 
 // What else people call a key, in plain spelling: "publickey" for "Public_Key".
 struct KeySpellings {

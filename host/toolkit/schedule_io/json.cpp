@@ -189,16 +189,6 @@ Schedule read_schedule(const JsonRecord& object) {
     return schedule;
 }
 
-std::string warning_about(const std::set<std::string>& ignored) {
-    constexpr std::size_t most_named = 10;
-    std::vector<std::string> names;
-    for (const std::string& key : ignored) {
-        if (names.size() <= most_named)
-            names.push_back(names.size() < most_named ? excerpt(key) : "and more");
-    }
-    return names.empty() ? "" : fmt::format("these keys are ignored: {}", fmt::join(names, ", "));
-}
-
 }  // namespace
 
 std::vector<Run> runs_of(const std::vector<LinkCost>& chain) {
@@ -271,7 +261,7 @@ Plan from_json(std::string_view text, std::string& warning) {
     }
     object.pass_over({"name", "id", "method", "single_core", "lower_bound", "lower_bound_by", "gap"});
     for (const std::string_view key : object.unread()) ignored.emplace(key);
-    warning = warning_about(ignored);
+    warning = warning_about_keys(ignored);
     return plan;
 }
 

@@ -1,3 +1,4 @@
+#include <nanobind/stl/optional.h>
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/vector.h>
 
@@ -66,16 +67,17 @@ Device open_gpu([[maybe_unused]] unsigned ordinal) {
 #endif
 }
 
-BatchObject make_batch(const FieldObject& field, const std::string& backend, unsigned ordinal,
+BatchObject make_batch(const FieldObject& field, const std::string& backend, std::optional<unsigned> ordinal,
                        unsigned threads) {
     return watched([=](StopFlag& /*stop*/) {
         gpu::Inventory inventory = backend == "cpu" ? gpu::Inventory() : gpu_inventory();
-        if (!inventory.devices.empty()) {
-            if (ordinal >= inventory.devices.size()) throw Error(ISOFORGE_NO_SUCH_DEVICE);
-            inventory.devices = {inventory.devices[ordinal]};
+        if (ordinal && !inventory.devices.empty()) {
+            if (*ordinal >= inventory.devices.size()) throw Error(ISOFORGE_NO_SUCH_DEVICE);
+            inventory.devices = {inventory.devices[*ordinal]};
         }
-        const bool on_gpu = !gpus_for(backend, inventory).empty();
-        const Batch batch(Field::borrow(&*field), on_gpu ? open_gpu(ordinal) : Device(),
+        const std::vector<gpu::DeviceInfo> gpus = gpus_for(backend, inventory, 1);
+        const bool on_gpu = !gpus.empty();
+        const Batch batch(Field::borrow(&*field), on_gpu ? open_gpu(gpus.front().ordinal) : Device(),
                           {.threads = threads});
         return BatchObject{std::shared_ptr<Queue>(new Queue{field, batch, on_gpu})};
     });

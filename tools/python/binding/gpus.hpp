@@ -8,10 +8,11 @@
 
 namespace isoforge::python {
 
-// Those of the inventory that can be used, for the back end "cuda" or "auto". Each that is passed over gets a
-// RuntimeWarning. Throws for "cuda" if none is left.
-inline std::vector<gpu::DeviceInfo> gpus_for(const std::string& backend, const gpu::Inventory& among) {
-    const auto [usable, passed_over, why_none] = usable_gpus(among);
+// At most `most` of the inventory that can be used, for the back end "cuda" or "auto". Each that is passed
+// over gets a RuntimeWarning. Throws for "cuda" if none is left.
+inline std::vector<gpu::DeviceInfo> gpus_for(const std::string& backend, const gpu::Inventory& among,
+                                             std::size_t most = SIZE_MAX) {
+    const auto [usable, passed_over, why_none] = usable_gpus(among, most);
     if (backend == "cuda" && usable.empty()) {
         throw std::runtime_error("backend='cuda' needs a GPU (" + why_none + "); use backend='cpu'");
     }

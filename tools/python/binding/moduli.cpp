@@ -11,6 +11,7 @@
 #include "host/finder/moduli/certificate_json.hpp"
 #include "host/finder/moduli/inspection.hpp"
 #include "host/finder/moduli/scan.hpp"
+#include "host/toolkit/json/record.hpp"
 #include "host/toolkit/number/compound.hpp"
 #include "host/toolkit/number/presets.hpp"
 #include "tools/python/binding/calls.hpp"
@@ -117,6 +118,13 @@ std::optional<std::string> flaw_of(const CertificateMembers& members) {
     return watched([=](StopFlag& /*stop*/) { return find_flaw(certificate_of(members)); });
 }
 
+// Its members, and a warning that may be empty.
+std::pair<CertificateMembers, std::string> read_certificate(std::string_view text) {
+    std::set<std::string> ignored;
+    const Certificate certificate = certificate_from_json(text, ignored);
+    return {members_of(certificate), warning_about_keys(ignored)};
+}
+
 nb::tuple progression_of(std::string_view text) {
     const auto [first, last, step] = parse_progression(text);
     return nb::make_tuple(first, last, step);
@@ -143,6 +151,7 @@ void bind_moduli(nb::module_& module) {
     module.def("parse_integer", parse_integer)
         .def("parse_real", parse_real)
         .def("parse_progression", progression_of)
+        .def("split_numbers", split_numbers)
         .def("is_preset", [](std::string_view text) { return find_preset(text) != nullptr; })
         .def("variables", [](const std::string& text) { return Expression(text).variables(); })
         .def("presets", preset_expressions)
@@ -152,8 +161,7 @@ void bind_moduli(nb::module_& module) {
         .def("find_flaw", flaw_of)
         .def("certificate_to_json",
              [](const CertificateMembers& members) { return certificate_to_json(certificate_of(members)); })
-        .def("certificate_from_json",
-             [](std::string_view text) { return members_of(certificate_from_json(text)); })
+        .def("certificate_from_json", read_certificate)
         .def("emit", emit_header);
 }
 

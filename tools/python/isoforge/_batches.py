@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Generic, SupportsIndex
 from . import _core
 from ._fields import Element, Field, check_field
 from ._numbers import integer
-from ._options import Backend, backend_name, bounded, thread_count, whole
+from ._options import Backend, backend_name, bounded, entries, thread_count, whole
 
 if TYPE_CHECKING:
     from ._core import Value
@@ -27,13 +27,15 @@ class Batch(Generic[Element]):
         field: Field[Element],
         *,
         backend: Backend = "auto",
-        device: SupportsIndex = 0,
+        device: SupportsIndex | None = None,
         threads: SupportsIndex = 1,
     ) -> None:
+        """Without `device`, it takes the first GPU that can be used."""
         check_field(field)
+        ordinal = None if device is None else bounded("device", device, 0, 1023)
         self._field: Field[Element] = field
         self._native: _core.Batch[Element] = _core.make_batch(
-            field, backend_name(backend), bounded("device", device, 0, 1023), thread_count(threads)
+            field, backend_name(backend), ordinal, thread_count(threads)
         )
 
     @property
@@ -48,9 +50,7 @@ class Batch(Generic[Element]):
     def vector(self, values: Iterable[Value]) -> Vector[Element]:
         if isinstance(values, bytes | bytearray):
             raise TypeError("from_bytes() takes an encoding; for small elements, give list(values)")
-        if isinstance(values, str):
-            raise TypeError("a list of elements is needed, not str")
-        return Vector(self, self._native.of_values(iter(values)))
+        return Vector(self, self._native.of_values(iter(entries("elements", values))))
 
     def from_bytes(self, data: bytes | bytearray | memoryview) -> Vector[Element]:
         """The inverse of bytes(vector): each residue little-endian, below p, and in as many bytes as p."""

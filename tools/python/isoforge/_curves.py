@@ -14,7 +14,7 @@ from . import _core
 from ._fields import Element, Field, check_field
 from ._models import Model, model_of
 from ._numbers import Number, brief, integer, positive
-from ._options import MOST_32, bounded, planner_of, position, seed_or_random, thread_count
+from ._options import MOST_32, bounded, entries, planner_of, position, seed_or_random, thread_count
 from ._plans import Plan
 
 if TYPE_CHECKING:
@@ -41,7 +41,7 @@ class Curve(Generic[Element]):
     def through(field: Field[Element], basis: tuple[Point, Point, Point]) -> Curve[Element]:
         """The curve on which these are P, Q and P - Q."""
         check_field(field)
-        p, q, difference = basis
+        p, q, difference = entries("points", basis)
         return Curve(field, _core.coefficient_through(field, p, q, difference))
 
     @property
@@ -95,7 +95,7 @@ class Curve(Generic[Element]):
 
     def combine(self, a: Number, b: Number, basis: tuple[Point, Point, Point]) -> Element | None:
         """[a]P + [b]Q, from P, Q and P - Q of a basis."""
-        p, q, difference = (_core.point(self._field, x) for x in basis)
+        p, q, difference = (_core.point(self._field, x) for x in entries("points", basis))
         zero = self._field(0)
         # The ladder cannot add points whose difference is (0, 0), as for those of order 2.
         if zero in (p, q, difference) and {p, q, difference} == set(self._roots()) != {zero}:
@@ -151,10 +151,11 @@ class Curve(Generic[Element]):
         if not has_roots_of_unity or (n % 2 == 0 and len(roots) == 1):
             units = "p - 1" if f.degree == 1 else "p^2 - 1"
             cause = "only one point has order 2" if has_roots_of_unity else f"it does not divide {units}"
-            remedy = "; a supersingular group over Fp is cyclic, but for a factor of 2, so use Fp2"
-            raise ValueError(
-                f"there is no basis of order {brief(n)}, since {cause}{remedy * (f.degree == 1)}"
-            )
+            fault = f"there is no basis of order {brief(n)}, since {cause}"
+            if f.degree == 1:
+                cyclic = "a supersingular group over Fp is cyclic, but for a factor of 2, so use Fp2"
+                fault = f"{cyclic}: {fault}" if (f.p + 1) % n == 0 else f"{fault}; {cyclic}"
+            raise ValueError(fault)
         if n == 2 and f.degree == 1 and cofactor is None:
             return roots[0], roots[1], roots[2]
         if m.field != f:
@@ -333,16 +334,18 @@ class Isogeny(Generic[Element]):
 
 def _listed(field: Field[Element], points: Iterable[Point], stacklevel: int = 3) -> Iterable[Point]:
     """Guards against one point in the place of a list of them."""
-    if isinstance(points, str):
-        raise TypeError("a list of points is needed, not str")
-    if field.degree == 2 and isinstance(points, tuple) and len(points) == 2:
-        if all(isinstance(x, SupportsIndex) for x in points):
+    if field.degree == 2 and isinstance(points, tuple | list) and len(points) == 2:
+        if all(map(_is_bare_number, points)):
+            given = "tuple (a, b)" if isinstance(points, tuple) else "list [a, b]"
             warnings.warn(
-                "the tuple (a, b) is read as the two points [(a, 0), (b, 0)]; for one, write [(a, b)]",
+                f"the {given} is read as the two points [(a, 0), (b, 0)]; for one, write [(a, b)]",
                 stacklevel=stacklevel,
             )
-        return list(points)
-    return points
+    return iter(entries("points", points))  # an iterator gets no second warning
+
+
+def _is_bare_number(x: object) -> bool:
+    return "i" not in x.lower() if isinstance(x, str) else isinstance(x, SupportsIndex)
 
 
 def _check_curve(curve: object, field: Field[Element]) -> None:

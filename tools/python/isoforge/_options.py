@@ -3,7 +3,7 @@
 import math
 import operator
 import secrets
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Literal, SupportsFloat, SupportsIndex, TypeAlias, TypeVar, get_args
 
 from . import _core
@@ -13,6 +13,7 @@ Backend: TypeAlias = Literal["auto", "cpu", "cuda"]
 # One value, a pair with both ends included, a range, or text such as "353:479".
 Interval: TypeAlias = SupportsIndex | tuple[SupportsIndex, SupportsIndex] | range | str
 Choice = TypeVar("Choice")
+Entry = TypeVar("Entry")
 
 MOST_32 = 2**32 - 1
 MOST_64 = 2**64 - 1
@@ -28,7 +29,7 @@ def whole(name: str, value: SupportsIndex | str | float) -> int:
     return operator.index(value)
 
 
-def bounded(name: str, value: SupportsIndex, least: int, most: int) -> int:
+def bounded(name: str, value: SupportsIndex | str, least: int, most: int) -> int:
     n = whole(name, value)
     if not least <= n <= most:
         raise ValueError(f"{name} must be from {least} to {most}, not {brief(n)}")
@@ -48,6 +49,18 @@ def duration(seconds: SupportsFloat) -> float:
     if not 0 < time < math.inf:
         raise ValueError(f"seconds must be positive and finite, not {time}")
     return time
+
+
+def entries(noun: str, values: Iterable[Entry]) -> Iterable[Entry]:
+    """Text and bytes are iterable too, but their characters are no entries."""
+    if isinstance(values, str | bytes | bytearray):
+        raise TypeError(f"a list of {noun} is needed, not {type(values).__name__}")
+    return values
+
+
+def numbers(noun: str, values: Iterable[Entry] | str) -> Iterable[Entry | str]:
+    """Text is a list as the command line takes it, such as "3,5,7"."""
+    return _core.split_numbers(encodable(values)) if isinstance(values, str) else entries(noun, values)
 
 
 def position(name: str, value: object, choices: Sequence[object]) -> int:

@@ -8,7 +8,18 @@ from typing import Literal, SupportsFloat, SupportsIndex, TypeAlias
 
 from . import _core
 from ._numbers import encodable
-from ._options import MOST_32, MOST_64, bounded, duration, planner_of, position, real, thread_count
+from ._options import (
+    MOST_32,
+    MOST_64,
+    bounded,
+    duration,
+    entries,
+    numbers,
+    planner_of,
+    position,
+    real,
+    thread_count,
+)
 
 Method: TypeAlias = Literal["optimal", "pcp", "ccp", "pcs", "ilp", "ga", "rl", "quick", "best"]
 Run: TypeAlias = tuple[SupportsIndex, SupportsIndex, SupportsFloat, SupportsFloat]
@@ -78,7 +89,7 @@ def plan(
     push: SupportsIndex = 0,
     sync: SupportsFloat = 0,
     ladder: SupportsFloat = 0,
-    lanes: Iterable[SupportsFloat] = (1,),
+    lanes: Iterable[SupportsFloat] | str = (1,),
     planner: Method = "best",
     seconds: SupportsFloat | None = None,
     iterations: SupportsIndex | None = None,
@@ -98,13 +109,10 @@ def plan(
     if chain is None and leaves is not None and mul is not None and iso is not None:
         runs = [(0, _size("leaves", leaves, 1), real("mul", mul), real("iso", iso))]
     elif chain is not None and leaves is None and mul is None and iso is None:
-        runs = [
-            (bounded("a degree", degree, 2, MOST_32), _size("leaves", n, 1), real("mul", m), real("iso", i))
-            for degree, n, m, i in chain
-        ]
+        runs = [_checked_run(run) for run in entries("runs", chain)]
     else:
         raise TypeError("give either leaves, mul and iso, or chain")
-    costs = [real("lanes", cost) for cost in lanes]
+    costs = [real("lanes", cost) for cost in numbers("costs", lanes)]
     if not costs or not costs[0] > 0:
         raise ValueError("lanes must start with the positive cost of one evaluation")
     problem = _core.Problem.of(
@@ -129,6 +137,12 @@ def plan(
             position("update", update, ("offline", "online")) == 1,
         )
     )
+
+
+def _checked_run(run: Run) -> tuple[int, int, float, float]:
+    entries("degree, count, mul and iso", run)
+    degree, n, mul, iso = run
+    return bounded("a degree", degree, 2, MOST_32), _size("leaves", n, 1), real("mul", mul), real("iso", iso)
 
 
 def _size(name: str, value: SupportsIndex, least: int) -> int:

@@ -3,13 +3,24 @@
 from __future__ import annotations
 
 import json
+import warnings
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Literal, SupportsIndex, TypeAlias, get_args
 
 from . import _core
 from ._numbers import MODULUS_BITS, Number, as_written, brief, encodable, integer, positive
-from ._options import MOST_64, Interval, bounded, interval, position, progression, thread_count, word_size
+from ._options import (
+    MOST_64,
+    Interval,
+    bounded,
+    entries,
+    interval,
+    position,
+    progression,
+    thread_count,
+    word_size,
+)
 
 Target: TypeAlias = Literal["armv7", "c", "cuda"]  # in the extension's order
 
@@ -67,12 +78,15 @@ class Certificate:
 
     @staticmethod
     def from_json(text: str) -> Certificate:
-        """Reads a certificate, and does not verify it."""
+        """Reads a certificate, and warns of keys that have no effect. It does not verify."""
         try:
-            quoted = json.dumps(json.loads(str.encode(text), parse_int=str))  # for integers of any length
+            # Quoted, an integer may have any length.
+            quoted = json.dumps(json.loads(str.encode(text), parse_int=str, object_pairs_hook=_each_key_once))
         except RecursionError:
             raise ValueError("this nests too deeply to be a certificate") from None
-        p, primes, lucas_parameter, base = _core.certificate_from_json(quoted)
+        (p, primes, lucas_parameter, base), warning = _core.certificate_from_json(quoted)
+        if warning:
+            warnings.warn(warning, stacklevel=2)
         return Certificate(p, tuple(primes), lucas_parameter, base)
 
     def __repr__(self) -> str:
@@ -85,7 +99,7 @@ class Certificate:
         p = integer(self.p)
         if p.bit_length() > MODULUS_BITS:
             raise ValueError(f"p has more than {MODULUS_BITS} bits")
-        primes = [bounded("a prime", prime, 0, MOST_64) for prime in self.primes]
+        primes = [bounded("a prime", prime, 0, MOST_64) for prime in entries("primes", self.primes)]
         if self.base is None and self.lucas_parameter is not None:
             return p, primes, bounded("lucas_parameter", self.lucas_parameter, 0, MOST_64), None
         if self.base is not None and self.lucas_parameter is None:
@@ -125,7 +139,7 @@ def moduli(
 
     x is in `two_power`, by default within 10 of the length of m. If `aligned`, it is a multiple of `word`.
     """
-    if isinstance(hits, str | bytes):
+    if isinstance(hits, str | bytes | bytearray):
         raise TypeError("hits must be a list of numbers; put a single one in brackets")
     odd_parts = [(positive("m", m), m if isinstance(m, str) else "") for m in hits]
     for m, _ in odd_parts:
@@ -165,6 +179,15 @@ def emit(p: Number, target: Target, *, word: SupportsIndex | None = None, prefix
         None if word is None else word_size(word),
         encodable(prefix),
     )
+
+
+def _each_key_once(members: list[tuple[str, object]]) -> dict[str, object]:
+    """A dict would keep the last of a certificate's two values, in silence."""
+    keys = [key for key, _ in members]
+    for key in ("certificate", "p", "method", "primes", "lucas_parameter", "base"):
+        if keys.count(key) > 1:
+            raise ValueError(f'"{key}" is given twice')
+    return dict(members)
 
 
 def _with_factors(p: Number) -> str:

@@ -16,6 +16,7 @@ from ._options import (
     bounded,
     duration,
     interval,
+    numbers,
     position,
     seed_or_random,
     thread_count,
@@ -39,7 +40,7 @@ class Space:
         self,
         *,
         smooth: SupportsIndex | None = None,
-        primes: Iterable[SupportsIndex] | None = None,
+        primes: Iterable[SupportsIndex] | str | None = None,
         bits: Interval,
         word: SupportsIndex = 32,
         multiple_of: Number = 1,
@@ -49,7 +50,9 @@ class Space:
         elif smooth is not None or primes is None:
             raise TypeError("give either smooth or primes")
         vars(self).update(
-            primes=tuple(sorted({bounded("a prime", prime, 0, MOST_32) for prime in primes})),
+            primes=tuple(
+                sorted({bounded("a prime", prime, 0, MOST_32) for prime in numbers("primes", primes)})
+            ),
             bits=interval("bits", bits, _core.LIMITS["bits"]),
             word=word_size(word),
             multiple_of=positive("multiple_of", multiple_of),

@@ -100,11 +100,31 @@ TEST_CASE("moduli refuses a file that was cut short") {
     for (std::size_t length = 1; length < row.size(); ++length)
         check_refused(header + row.substr(0, length), "cut short");
     check_refused(header + "0x101\n", "cut short");
+    for (const std::string cut : {"m\n0x88b", "m\n0x101\n0x88", "m,factors\n0x88b,3"})
+        check_refused(cut, "cut short");
     check_refused("m,note\n15", "cut short");
     check_refused("Hits, for 32-bit words\nm = 3^15", "cut short");
     check_refused(R"({"m":"0x101)", "line 1");
     for (const std::string& whole : {header + row, std::string("m,note\n15\n21,")})
         CHECK_FALSE(primes_from(whole, {}).empty());
+}
+
+TEST_CASE("moduli warns of a last value without a line end") {
+    for (const std::string open : {"3^5\n3^7", "bits,m\n12,3^7"}) {
+        const test::Outcome outcome = run_isoforge({"moduli"}, open);
+        CHECK_THAT(outcome.out, mentions("3^7"));
+        CHECK_THAT(outcome.err, mentions("line 2 has no line end"));
+        CHECK(run_isoforge({"moduli"}, open + "\n").err.empty());
+    }
+    CHECK(run_isoforge({"moduli"}, "3^7").err.empty());
+}
+
+TEST_CASE("moduli does not multiply values that only a space separates") {
+    for (const std::string several : {"3^5 3^7", "3^5 9", "243  729", "0xf3 0x88b", "3^{5} 3^{7}",
+                                      "(3^5) (3^7)", "3^5\u00a03^7", "15\n3 * 5 7", "m\n3^5 3^7"})
+        check_refused(several + "\n", "several values or their product");
+    for (const std::string one : {"3^2 * 3^3", "3 ^ 5", "(3^2 3^3)", "m1 = 241 + 2", "3^5 # 1 of 2"})
+        CHECK(primes_from(one + "\n", {}) == primes_from("243\n", {}));
 }
 
 TEST_CASE("moduli warns of a partial file") {

@@ -79,6 +79,22 @@ TEST_CASE("hits read back alike from a table, CSV and JSON") {
     CHECK(primes >= 10);
 }
 
+TEST_CASE("a ranking reads back alike from a table, CSV and JSON, with its word size") {
+    Arguments command = GENERATE(Arguments{"moduli"}, Arguments{"scan", "--form", "2^e*m*4294967291^2-1",
+                                                                "--range", "m=1:41:2", "--range", "e=60:70"});
+    const std::string word = GENERATE("8", "32", "64");
+    command.insert(command.end(), {"--word", word, "--top", "5", "--threads", "1"});
+    const auto ranked_again = [&](const char* format) {
+        const std::string hits =
+            command.front() == "moduli" ? "3^40*5\n3^7*4294967291^2\n7^30\n3^41\n5^29*7\n" : "";
+        return printed_by({"moduli", "--threads", "1"}, "--json", printed_by(command, format, hits));
+    };
+    const std::string expected = ranked_again("--json");
+    CHECK_THAT(expected, test::mentions("\"word\":" + word));
+    CHECK(ranked_again("--csv") == expected);
+    CHECK(ranked_again("") == expected);
+}
+
 TEST_CASE("the primes of a scan read back, with their proofs") {
     const std::string form =
         GENERATE("2*x^4-1", "2*x^3*(x+2)^2-1", "2*x^3*(x+2)^2+1", "x*2^192+1", "x*primorial(211)/7-1");

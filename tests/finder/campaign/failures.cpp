@@ -64,6 +64,16 @@ TEST_CASE("too little memory gives a message and status 1") {
     CHECK(memory.status == 1);
     CHECK_THAT(memory.err, mentions("out of memory"));
 }
+
+TEST_CASE("threads do not use up a limit on addresses") {
+    const std::string kibibytes = GENERATE("80000", "200000");
+    const Outcome outcome =
+        Process(in_shell("ulimit -s 2048 && ulimit -v " + kibibytes + R"( && exec "$@")",
+                         program("search --smooth 13 --bits 353:479 --backend cpu --threads 2")))
+            .wait();
+    CAPTURE(kibibytes, outcome.err);
+    CHECK(outcome.status == 0);
+}
 #endif
 
 TEST_CASE("a signal that comes twice at once, as from timeout, stops a search in good order") {

@@ -2,6 +2,8 @@
 
 #include <fcntl.h>
 #include <gmp.h>
+#include <malloc.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include <csignal>
@@ -47,6 +49,17 @@ void make_messages_harmless() {
     stderr = messages;
 }
 
+// glibc reserves 64 MiB of addresses for each thread's arena, and a thread that cannot have one takes a whole
+// page for each allocation. So under `ulimit -v` the threads share arenas, which get an eighth of the limit.
+void fit_arenas_to_address_limit() {
+#ifdef M_ARENA_MAX
+    constexpr rlim_t arena_bytes = 64 << 20;
+    constexpr rlim_t ample = 1024;
+    if (rlimit limit{}; getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur / 8 / arena_bytes < ample)
+        mallopt(M_ARENA_MAX, static_cast<int>(1 + limit.rlim_cur / 8 / arena_bytes));
+#endif
+}
+
 [[noreturn]] void end_with(const std::exception& error) {
     report_failure(error);
     std::fflush(stdout);
@@ -76,6 +89,7 @@ void terminate_in_words() {
 
 void guard_against_failures(const char* program_name) {
     reporting_program = program_name;
+    fit_arenas_to_address_limit();
     fill_closed_streams();
     make_messages_harmless();
     std::signal(SIGXFSZ, SIG_IGN);

@@ -18,7 +18,12 @@ std::optional<Ending> Reporter::ending() const {
     return std::nullopt;
 }
 
+Tally Reporter::tally(double seconds) const {
+    return {hits_, families_, std::max(rounds_, rounds_begun_) * tries_a_round_, seconds};
+}
+
 void Reporter::report(const Finding& finding) {
+    rounds_begun_ = finding.round + 1;
     if (recent_families_.insert(finding.family)) {
         ++families_;
         repeats_ = 0;
@@ -32,9 +37,13 @@ void Reporter::report(const Finding& finding) {
     on_hit_(finding.m);
 }
 
+bool Reporter::RecentFingerprints::contains(std::uint64_t fingerprint) const {
+    return std::ranges::count(buckets_[bucket_of(fingerprint)], fingerprint) > 0;
+}
+
 bool Reporter::RecentFingerprints::insert(std::uint64_t fingerprint) {
-    Bucket& bucket = buckets_[(fingerprint >> 1) % buckets_.size()];  // a short m is its own, and odd
-    if (std::ranges::count(bucket, fingerprint) > 0) return false;
+    if (contains(fingerprint)) return false;
+    Bucket& bucket = buckets_[bucket_of(fingerprint)];
     std::shift_right(bucket.begin(), bucket.end(), 1);
     bucket.front() = fingerprint;
     return true;

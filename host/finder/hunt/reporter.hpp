@@ -32,7 +32,9 @@ public:
 
     const Goal& goal() const { return goal_; }
     std::uint64_t last_round() const { return last_round_; }  // excluded
-    Tally tally(double seconds) const { return {hits_, families_, rounds_ * tries_a_round_, seconds}; }
+    // A round is drawn whole before its first finding is reported, so its tries count from then on.
+    Tally tally(double seconds) const;
+    bool has_reported(const Integer& m) const { return recent_hits_.contains(fingerprint_of(m)); }
 
     // Ending::enough_hits, Ending::run_dry, or nothing yet.
     std::optional<Ending> ending() const;
@@ -42,8 +44,14 @@ private:
     class RecentFingerprints {
     public:
         bool insert(std::uint64_t fingerprint);
+        bool contains(std::uint64_t fingerprint) const;
 
     private:
+        // A short m is its own fingerprint, and odd.
+        std::size_t bucket_of(std::uint64_t fingerprint) const {
+            return (fingerprint >> 1) % buckets_.size();
+        }
+
         using Bucket = std::array<std::uint64_t, 8>;
         std::vector<Bucket> buckets_{std::size_t{1} << 18};
     };
@@ -52,7 +60,8 @@ private:
     double tries_a_round_;
     std::uint64_t most_hits_, last_round_;
     HitListener on_hit_;
-    std::uint64_t rounds_ = 0, hits_ = 0, families_ = 0, repeats_ = 0, last_fresh_round_ = 0;
+    std::uint64_t rounds_ = 0, rounds_begun_ = 0, hits_ = 0, families_ = 0, repeats_ = 0,
+                  last_fresh_round_ = 0;
     bool only_repeats_ = false;  // for so long that what the sampling can reach has been found
     RecentFingerprints recent_hits_, recent_families_;
 };

@@ -100,16 +100,27 @@ void HuntWorkList::queue_tests(const SpanHits& untested) {
     }
 }
 
+std::uint64_t HuntWorkList::hits_held_back() const {
+    std::unordered_set<std::uint64_t> held;
+    for (const auto& [first, found] : waiting_) {
+        for (const std::string_view position : found.hits) {
+            const Integer m = Finding::at(position).m;
+            if (m != 0 && !reporter_.has_reported(m)) held.insert(fingerprint_of(m));
+        }
+    }
+    return held.size();
+}
+
 void HuntWorkList::accept(const SpanHits& fresh) {
-    if (is_over() || stop_) return;
+    if (is_over()) return;
     waiting_.emplace(fresh.span.first, fresh);
-    while (waiting_.contains(reported_)) {
-        const SpanHits next = std::move(waiting_.extract(reported_).mapped());
+    while (!stop_ && waiting_.contains(reported_)) {
+        const SpanHits& next = waiting_.at(reported_);
         for (const std::string_view position : next.hits) {
             if (stop_) return;
             if (!is_over()) reporter_.report(Finding::at(position));
         }
-        reported_ = next.span.end;
+        waiting_.erase(std::exchange(reported_, next.span.end));
         reporter_.count_rounds(round_at(reported_));
         if (is_over()) return;
     }

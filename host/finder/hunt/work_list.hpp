@@ -19,6 +19,9 @@ public:
     std::optional<driver::Assignment> take(driver::SizeRange wanted, std::size_t workers) override;
     bool is_over() const override { return reporter_.ending().has_value(); }
 
+    // The distinct hits that are finished but not reported, since work before them is not.
+    std::uint64_t hits_held_back() const;
+
 private:
     void accept(const driver::SpanHits& fresh) override;
     void queue_tests(const driver::SpanHits& untested) override;

@@ -175,13 +175,13 @@ TEST_CASE("a start that asks for fewer hits takes none from a hunt") {
     CHECK(status_of(scratch / "run")["state"] == "stopped");
 }
 
-TEST_CASE("a hunt for long primes keeps them before their round is over") {
+TEST_CASE("a hunt for long primes keeps them, and counts their round, before it is over") {
     const ScratchDirectory scratch;
     const std::string hunt =
         "hunt --smooth 127 --bits 1010:1022 --two-power 1024 --seed 1 --json --backend cpu";
     const Words out{"--out", scratch / "run"};
     const Outcome first = run_isoforge(words(hunt + " --count 1 --threads 1") + out);
-    CHECK(summary_of(first)["tries"] == 0);
+    CHECK(summary_of(first)["tries"] > 0);
     CHECK(hits_of(run_isoforge({"merge", "--json", scratch / "run"})) == hits_of(first));
     CHECK(hits_of(run_isoforge(words(hunt + " --count 2 --threads 1") + out)) ==
           hits_of(run_isoforge(words(hunt + " --count 2 --threads 2"))));

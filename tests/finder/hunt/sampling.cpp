@@ -5,6 +5,7 @@
 #include "host/finder/hunt/prime_test.hpp"
 #include "host/finder/hunt/run.hpp"
 #include "host/finder/hunt/unit_word.hpp"
+#include "host/finder/hunt/work_list.hpp"
 #include "host/finder/search/cpu/searcher.hpp"
 #include "host/finder/search/run.hpp"
 #include "host/toolkit/number/factors.hpp"
@@ -144,3 +145,31 @@ TEST_CASE("the lattice gives m = 1 mod 2^w, the same on any number of threads") 
     }
 }
 #endif
+
+TEST_CASE("a hunt counts a round that it has begun, and the hits that it holds back") {
+    const Goal goal{make_space(odd_primes_up_to(53), 374, 382, 32), 1, false, 384};
+    std::vector<Integer> reported;
+    Reporter reporter(goal, 1000, UINT64_MAX, [&](const Integer& m) { reported.push_back(m); });
+    driver::StopFlag stop = false;
+    HuntWorkList work(reporter, stop);
+    const auto finish = [&](std::uint32_t place, int m) {
+        const auto key = [](std::uint32_t at) {
+            return Finding{0, at, 0, 0}.position().substr(0, Finding::key_bytes);
+        };
+        const driver::Span span{place == 0 ? start_of_round(0) : key(place), key(place + 1)};
+        work.finish({{span, {Finding{0, place, 1, m}.position()}}});
+    };
+    finish(0, 3);
+    CHECK(reporter.tally(1).tries == 1000);
+    finish(2, 5);
+    finish(3, 3);
+    finish(4, 0);
+    finish(5, 5);
+    CHECK(work.hits_held_back() == 1);
+    finish(1, 7);
+    CHECK(work.hits_held_back() == 0);
+    stop = true;
+    finish(6, 9);
+    CHECK(work.hits_held_back() == 1);
+    CHECK(reported == std::vector<Integer>{3, 7, 5});
+}

@@ -44,8 +44,11 @@ const char* ending_text(hunt::Ending ending, const hunt::Goal& goal) {
 // Tells the rate and the expected wait: once as soon as they are known, and then on the status line.
 class HuntProgress {
 public:
-    HuntProgress(const hunt::Goal& goal, hunt::HuntLimits limits, double families_a_try)
-        : goal_(goal), limits_(limits), families_a_try_(families_a_try) {}
+    HuntProgress(const hunt::Goal& goal, hunt::HuntLimits limits, const HuntEngine& engine)
+        : goal_(goal),
+          limits_(limits),
+          families_a_try_(engine.families_a_try),
+          tries_a_round_(engine.hunters.front()->tries_a_round()) {}
 
     // Completes `progress` too, which has the rate.
     void show(const hunt::Tally& tally, campaign::RunProgress& progress) {
@@ -78,7 +81,7 @@ private:
         const double usual_hits =
             (goal_.unit_word ? 1 : hunt::SamplingPlan::hits_a_family) * goal_.prime_share();
         const double hits_a_family = (tally.hits + 1) / (tally.families + 1 / usual_hits);
-        const bool is_in_first_round = tally.tries == 0 && tally.families > 0;
+        const bool is_in_first_round = tally.tries <= tries_a_round_ && tally.families > 0;
         const double family_seconds =
             is_in_first_round ? tally.seconds / tally.families : 1 / (families_a_try * rate);
         if (limits_.hits == UINT64_MAX) return family_seconds / hits_a_family;
@@ -88,6 +91,7 @@ private:
     const hunt::Goal& goal_;
     hunt::HuntLimits limits_;
     double families_a_try_;
+    double tries_a_round_;
     Progress line_;
     bool announced_ = false;
 };
@@ -149,14 +153,23 @@ private:
         // Ranking the hits of earlier starts could take all the time of this one, so they come last.
         search::HitSpool unranked(space, search::HitSpool::Order::as_added);
         bool is_resuming = true;
+        // The hunt waits while a hit is ranked, which takes seconds for the longest. Those get half the time.
+        constexpr unsigned quickly_ranked_bits = 1024;
+        double ranking_seconds =
+            space.max_bits > quickly_ranked_bits ? limits().seconds / 2 : driver::no_time_limit;
+        driver::Alarm ranking_alarm(run.stop());
         const auto on_hit = [&](const Integer& m) {
             const search::Exponents hit = hunt::exponents_of(m, space);
             listing.print_hit(hit);
             if (format != Format::text) return;
             const Factors factors = Factors::of(space.primes, hit);
             if (two_power_) return ranking.admit(proved_shape(factors, space));
-            if (!is_resuming) ranking.add(factors, run.stop());
-            if (is_resuming || run.stop()) unranked.add(hit);
+            if (is_resuming || ranking_alarm.flag()) return unranked.add(hit);
+            ranking_alarm.set(ranking_seconds);
+            ranking.add(factors, ranking_alarm.flag());
+            ranking_seconds = ranking_alarm.seconds_left();
+            ranking_alarm.set(driver::no_time_limit);
+            if (ranking_alarm.flag()) unranked.add(hit);
         };
 
         listing.print_header();
@@ -168,6 +181,14 @@ private:
 
         fmt::print(stderr, "{}Found {} hits in {}, at {:.2e} tries a second\n", ending_text(ending, goal),
                    tally.hits, duration_text(tally.seconds), tally.tries / tally.seconds);
+        const std::uint64_t held_back = run_.out && !reporter.ending() ? work.hits_held_back() : 0;
+        if (const std::uint64_t more = std::min(held_back, limits().hits - tally.hits); more > 0) {
+            fmt::print(stderr,
+                       "The run directory holds {} more, found after work that is unfinished. `isoforge "
+                       "merge --partial` "
+                       "lists all {}, and so will a start that gets past that work.\n",
+                       more, tally.hits + more);
+        }
         const bool is_counted = limits().hits != UINT64_MAX;
         const bool complete = reporter.ending() || (ending == hunt::Ending::out_of_time && !is_counted);
         if (format == Format::text) {
@@ -195,12 +216,14 @@ private:
 
     hunt::HuntOutcome hunt_on(CampaignRun& run, hunt::HuntWorkList& work, const hunt::Reporter& reporter,
                               const campaign::RunProgress& earlier) const {
-        HuntProgress status(reporter.goal(), limits(), engine_.families_a_try);
+        HuntProgress status(reporter.goal(), limits(), engine_);
         hunt::Tally tally;
         run.drive(work, [&](campaign::RunProgress& progress, double rounds) {
             flush_results();
             if (rounds > 0) progress.rate *= engine_.hunters.front()->tries_a_round();
             tally = reporter.tally(progress.seconds);
+            // Rounds that were drawn are tries, even if the time ran out before any of their tests.
+            if (tally.tries == 0) tally.tries = rounds * engine_.hunters.front()->tries_a_round();
             status.show(tally, progress);
             const bool has_served_its_time = run.stop() && run.exit_status() == done && !count_;
             if (reporter.ending() || has_served_its_time) {

@@ -158,9 +158,8 @@ std::uint64_t parse_bounded(std::string_view text, std::uint64_t least, std::uin
 
 double parse_real(std::string_view text) {
     double value = 0;
-    const char* const end = text.data() + text.size();
-    if (const auto [stop, error] = std::from_chars(text.data(), end, value);
-        stop != end || error != std::errc()) {
+    if (const auto [stop, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+        stop != text.data() + text.size() || error != std::errc()) {
         const mpq_class exact = Expression(text).fraction();
         constexpr double infinity = std::numeric_limits<double>::infinity();
         value = abs(exact) > std::numeric_limits<double>::max() ? infinity : exact.get_d();

@@ -1,5 +1,7 @@
 // The programs on simulated machines other than an idle H100. The build has PTX for Turing, and machine code
 // for sm_90.
+#include <fmt/format.h>
+
 #include <nlohmann/json.hpp>
 #include <sstream>
 
@@ -131,7 +133,7 @@ TEST_CASE("without NVRTC, the benchmarks and the tests say what they skip", "[.]
     const ScratchDirectory broken;
     const std::string machine = hiding_nvrtc(broken);
     for (const std::string suite : {"batch", "push"}) {
-        const Outcome outcome = succeed(machine + "isoforge-bench " + suite + " --small --json");
+        const Outcome outcome = succeed(fmt::format("{}isoforge-bench {} --small --json", machine, suite));
         CHECK(lines_with(outcome.err, "skipped: shaped kernels, since NVRTC was not found") == 1);
         CHECK_THAT(outcome.out, mentions("general") && !mentions("shaped"));
     }

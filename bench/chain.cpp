@@ -11,7 +11,6 @@
 namespace isoforge::bench {
 namespace {
 
-using core::Chain;
 using core::Instruction;
 using core::Limb;
 
@@ -38,12 +37,12 @@ public:
     [[nodiscard]] std::string name() const { return fmt::format("{}^{}", degree_.prime, degree_.exponent); }
     [[nodiscard]] const core::ChainCosts& costs() const { return costs_; }
 
-    [[nodiscard]] std::unique_ptr<Chain> chain(const core::ChainOptions& options) const {
-        return std::make_unique<Chain>(f_, std::span(&degree_, 1), options);
+    [[nodiscard]] std::unique_ptr<core::Chain> chain(const core::ChainOptions& options) const {
+        return std::make_unique<core::Chain>(f_, std::span(&degree_, 1), options);
     }
 
     // Replays the executor's waits, with each kind of task timed alone, and one thread for each core.
-    [[nodiscard]] double predicted_ms(const Chain& chain) {
+    [[nodiscard]] double predicted_ms(const core::Chain& chain) {
         const core::CompiledSchedule& schedule = chain.schedule();
         std::vector<double> ends;
         std::vector<double> clocks(schedule.cores);
@@ -86,7 +85,7 @@ private:
 
 struct Entrant {
     const char* planner;
-    std::unique_ptr<Chain> chain;
+    std::unique_ptr<core::Chain> chain;
 };
 
 std::vector<double> walk_ms(int runs, std::span<const Entrant> entrants) {
@@ -165,7 +164,7 @@ private:
             const auto measured =
                 walk_ms(runs_, {entrants.begin(), std::ranges::partition_point(entrants, fits)});
             for (std::size_t i = 0; i < entrants.size(); ++i) {
-                const Chain& chain = *entrants[i].chain;
+                const core::Chain& chain = *entrants[i].chain;
                 const double predicted = workload.predicted_ms(chain);
                 std::vector<cli::Cell> row{workload.name(), entrants[i].planner, chain.threads(),
                                            1e3 * chain.plan().cost, predicted};
@@ -224,7 +223,7 @@ private:
             const core::LaneEvaluator lanes(field, ISOFORGE_LANES_AUTO, link.degree());
             const auto wide = workload.chain({.costs = workload.costs(), .lanes = ISOFORGE_LANES_AUTO});
             std::vector<Limb> points(many * core::point_limbs(field));
-            const auto push = [&](Chain& chain) { chain.evaluate(points.data(), points.data(), many); };
+            const auto push = [&](core::Chain& chain) { chain.evaluate(points.data(), points.data(), many); };
             const auto seconds = least_seconds_in_turns(8, {[&] { push(*wide); }, [&] { push(*plain); }});
             std::vector<double> gathered(51);
             std::ranges::generate(gathered, [&] { return measure_lanes(field, lanes, link).gathered; });

@@ -51,19 +51,19 @@ private:
     // With the default planner, which may leave threads idle, and the three points of a public key.
     void time_chain(PrimePower degree) {
         const Integer p = parse_prime("sike-p751");
-        const isoforge::Field field(little_endian(p), {.degree = 2});
+        const Field field(little_endian(p), {.degree = 2});
         const Curves curves(field);
         const Curve curve = curves.curve(field.element(6));
         std::uint64_t seed = 1;
         const Points basis = curves.torsion_basis_vartime(
             {&degree, 1}, little_endian((p + 1) / power(degree.prime, degree.exponent)), curve, false, seed);
 
-        std::deque<isoforge::Chain> chains;
+        std::deque<Chain> chains;
         std::vector<unsigned> used;
         std::vector<std::function<void()>> walks;
         for (const unsigned threads : thread_counts_) {
-            isoforge::Chain& chain = chains.emplace_back(field, std::span(&degree, 1),
-                                                         ChainOptions{.threads = threads, .points = 3});
+            Chain& chain = chains.emplace_back(field, std::span(&degree, 1),
+                                               ChainOptions{.threads = threads, .points = 3});
             used.push_back(chain.threads());
             walks.emplace_back([&] {
                 Points images = basis;

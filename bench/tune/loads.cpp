@@ -45,7 +45,7 @@ std::size_t deal_jobs(const Workers& workers, std::size_t count, const Job& job)
 
 // Times job(worker, i) for i below `count`, on new workers that have each had a job to grow their buffers.
 template <class MakeWorkers, class Job>
-TimedLoad dealt_load(MakeWorkers make_workers, std::size_t count, Job job) {
+TimedLoad dealt_load(const MakeWorkers& make_workers, std::size_t count, Job job) {
     return [=, first_hits = std::optional<std::size_t>()](const Tuning& tuning) mutable {
         const auto workers = make_workers(tuning);
         deal_jobs(workers, std::min(workers.size(), count - 1), job);

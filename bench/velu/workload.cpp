@@ -11,20 +11,20 @@
 namespace isoforge::bench {
 namespace {
 
-using core::Field;
 using core::Limb;
 
 // A curve, a generator and two points, and then room for the results.
 constexpr std::size_t inputs = 4;
 constexpr std::size_t outputs = 3;
 
-core::IsogenyPlan plan_for(const Field& field, std::uint32_t degree, unsigned threads) {
+core::IsogenyPlan plan_for(const core::Field& field, std::uint32_t degree, unsigned threads) {
     return core::plan_isogeny(field, degree, {ISOFORGE_METHOD_SQRT_VELU, threads});
 }
 
 // measure(work) does the work, and returns its cost.
 template <class Measure>
-Stages run_stages(core::Isogeny& isogeny, const Field& field, std::vector<Limb>& values, Measure measure) {
+Stages run_stages(core::Isogeny& isogeny, const core::Field& field, std::vector<Limb>& values,
+                  Measure measure) {
     const auto at = [&](std::size_t i) { return &values[i * core::point_limbs(field)]; };
     return {measure([&] { isogeny.set_kernel(at(1), at(0)); }),
             measure([&] { isogeny.codomain(at(inputs)); }),
@@ -32,17 +32,17 @@ Stages run_stages(core::Isogeny& isogeny, const Field& field, std::vector<Limb>&
 }
 
 // A field of the given modulus that does no arithmetic, and threads that only keep time.
-class CountingField final : public Field, public core::Dispatcher {
+class CountingField final : public core::Field, public core::Dispatcher {
 public:
-    explicit CountingField(const Field& like) : Field(like.modulus(), 1, 1, 1) {
-        constexpr auto free = [](const Field&, Limb*, const Limb*, const Limb*) {};
+    explicit CountingField(const core::Field& like) : core::Field(like.modulus(), 1, 1, 1) {
+        constexpr auto free = [](const core::Field&, Limb*, const Limb*, const Limb*) {};
         set_kernels({.add = free,
                      .sub = free,
-                     .mul_wide = [](const Field& f, Limb*, const Limb*, const Limb*) { count_half(f); },
-                     .sqr_wide = [](const Field& f, Limb*, const Limb*) { count_half(f); },
+                     .mul_wide = [](const core::Field& f, Limb*, const Limb*, const Limb*) { count_half(f); },
+                     .sqr_wide = [](const core::Field& f, Limb*, const Limb*) { count_half(f); },
                      .add_wide = free,
                      .sub_wide = free,
-                     .reduce = [](const Field& f, Limb*, const Limb*) { count_half(f); }},
+                     .reduce = [](const core::Field& f, Limb*, const Limb*) { count_half(f); }},
                     false);
     }
 
@@ -75,18 +75,18 @@ public:
     }
 
 private:
-    static void count_half(const Field& f) { static_cast<const CountingField&>(f).clock_ += 0.5; }
+    static void count_half(const core::Field& f) { static_cast<const CountingField&>(f).clock_ += 0.5; }
 
     mutable double clock_ = 0;
 };
 
 }  // namespace
 
-std::unique_ptr<Field> preset_field(std::string_view name) {
+std::unique_ptr<core::Field> preset_field(std::string_view name) {
     return core::make_field(limbs_of(parse_prime(name)), {.skip_primality_test = true});
 }
 
-std::vector<std::uint32_t> degrees_of(const Field& field, std::uint32_t bound) {
+std::vector<std::uint32_t> degrees_of(const core::Field& field, std::uint32_t bound) {
     std::vector<std::uint32_t> degrees = primes_up_to(bound);
     std::erase_if(degrees, [&](std::uint32_t prime) {
         return prime == 2 || core::remainder_vartime(field.modulus(), prime) != prime - 1;
@@ -101,7 +101,7 @@ Stages& Stages::operator+=(const Stages& other) {
     return *this;
 }
 
-Stages time_stages(const Field& field, std::uint32_t degree, unsigned threads) {
+Stages time_stages(const core::Field& field, std::uint32_t degree, unsigned threads) {
     core::Isogeny isogeny(field, plan_for(field, degree, threads));
     std::vector<Limb> values((inputs + outputs) * core::point_limbs(field));
     field.set_small(values.data(), 7);
@@ -111,7 +111,7 @@ Stages time_stages(const Field& field, std::uint32_t degree, unsigned threads) {
     return run_stages(isogeny, field, values, [](auto work) { return seconds_of(work); });
 }
 
-Stages longest_path(const Field& field, std::uint32_t degree, unsigned cores) {
+Stages longest_path(const core::Field& field, std::uint32_t degree, unsigned cores) {
     CountingField counter(field);
     core::Isogeny isogeny(counter, plan_for(field, degree, cores), &counter);
     std::vector<Limb> values((inputs + outputs) * core::point_limbs(counter));

@@ -4,21 +4,21 @@ namespace isoforge::core {
 namespace {
 
 // The primes come a block at a time, since most degrees are done long before the bound.
-constexpr std::uint32_t block = 1 << 15;
-static_assert(block * block >= ISOFORGE_MAX_DEGREE, "the first block sieves all the others");
+constexpr std::uint32_t sieve_block = 1 << 15;
+static_assert(sieve_block * sieve_block >= ISOFORGE_MAX_DEGREE, "the first block sieves all the others");
 
 // The primes from `first` in one block. After the first block, `sieving` are its primes.
 std::vector<std::uint32_t> primes_from(std::uint32_t first, std::span<const std::uint32_t> sieving) {
-    std::vector<std::uint8_t> is_composite(block);
+    std::vector<std::uint8_t> is_composite(sieve_block);
     const auto cross_out = [&](std::uint32_t prime) {
         const std::uint32_t multiple = std::max(prime, (first + prime - 1) / prime) * prime;
-        for (std::uint32_t at = multiple - first; at < block; at += prime) is_composite[at] = 1;
+        for (std::uint32_t at = multiple - first; at < sieve_block; at += prime) is_composite[at] = 1;
     };
     for (const std::uint32_t prime : sieving) {
-        if (prime * prime < first + block) cross_out(prime);
+        if (prime * prime < first + sieve_block) cross_out(prime);
     }
     std::vector<std::uint32_t> primes;
-    for (std::uint32_t n = std::max(first, 2U); n < first + block; ++n) {
+    for (std::uint32_t n = std::max(first, 2U); n < first + sieve_block; ++n) {
         if (is_composite[n - first] != 0) continue;
         primes.push_back(n);
         if (first == 0) cross_out(n);
@@ -57,7 +57,7 @@ Factorisation factor_vartime(std::span<const Limb> n, std::uint32_t bound) {
     std::vector<Limb> quotient(rest.size());
     std::vector<PrimePower> factors;
     const std::vector<std::uint32_t> sieving = primes_from(0, {});
-    for (std::uint32_t first = 0; first <= bound; first += block) {
+    for (std::uint32_t first = 0; first <= bound; first += sieve_block) {
         std::vector<std::uint32_t> primes = first == 0 ? sieving : primes_from(first, sieving);
         if (first > 0 && rest.size() > 1) primes = divisors_among(primes, rest);
         for (const std::uint32_t prime : primes) {

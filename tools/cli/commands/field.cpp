@@ -7,41 +7,42 @@
 namespace isoforge::cli {
 namespace {
 
-using core::Field;
 using core::Limb;
 
 // Each operation starts from "a", which it may overwrite.
-using Operation = JsonValue (*)(const Field& field, Limb* a, const Job& job);
+using Operation = JsonValue (*)(const core::Field& field, Limb* a, const Job& job);
 
 template <auto method>
-JsonValue unary(const Field& field, Limb* a, const Job& /*job*/) {
+JsonValue unary(const core::Field& field, Limb* a, const Job& /*job*/) {
     (field.*method)(a, a);
     return write_element(field, a);
 }
 
 template <auto method>
-JsonValue binary(const Field& field, Limb* a, const Job& job) {
+JsonValue binary(const core::Field& field, Limb* a, const Job& job) {
     (field.*method)(a, a, read_element(field, job.at("b"), "b").data());
     return write_element(field, a);
 }
 
-JsonValue inverse(const Field& field, Limb* a, const Job& /*job*/) {
+JsonValue inverse(const core::Field& field, Limb* a, const Job& /*job*/) {
     if (field.invert(a, a) == 0) throw InputError("a: zero has no inverse");
     return write_element(field, a);
 }
 
-JsonValue power_of(const Field& field, Limb* a, const Job& job) {
+JsonValue power_of(const core::Field& field, Limb* a, const Job& job) {
     const Integer exponent = job.integer("b");
     field.pow_vartime(a, a, limbs_of(exponent));
     return exponent < 0 ? inverse(field, a, job) : write_element(field, a);
 }
 
-JsonValue square_root(const Field& field, Limb* a, const Job& /*job*/) {
+JsonValue square_root(const core::Field& field, Limb* a, const Job& /*job*/) {
     if (field.sqrt(a, a) == 0) throw InputError("a is not a square; the op is_square tells without an error");
     return write_element(field, a);
 }
 
-JsonValue square_test(const Field& field, Limb* a, const Job& /*job*/) { return field.is_square(a) != 0; }
+JsonValue square_test(const core::Field& field, Limb* a, const Job& /*job*/) {
+    return field.is_square(a) != 0;
+}
 
 constexpr std::pair<std::string_view, Operation> operations[] = {
     {"add", binary<&Field::add>},

@@ -13,8 +13,6 @@
 namespace isoforge::cli {
 namespace {
 
-using core::Field;
-
 // Keeps the memory flat on a stream of ever new degrees.
 constexpr std::size_t max_cached_chains = 8;
 
@@ -34,7 +32,7 @@ Integer read_degree(const Job& job, const JobCurve& domain, const core::Limb* ke
 }
 
 // The job's own text is at hand whenever this throws, since an order that was found is within the limits.
-std::vector<core::PrimePower> factor_degree(const Field& f, const Integer& degree, const Job& job) {
+std::vector<core::PrimePower> factor_degree(const core::Field& f, const Integer& degree, const Job& job) {
     if (bit_length(degree) > f.degree() * f.modulus_bits() + 1) {
         throw InputError("degree: {} is past the limit for the order of a point over this field",
                          excerpt(job.text("degree")));
@@ -86,7 +84,7 @@ public:
 
 private:
     struct CachedChain {
-        std::shared_ptr<const Field> field;
+        std::shared_ptr<const core::Field> field;
         std::unique_ptr<core::Chain> chain;
     };
 
@@ -113,7 +111,7 @@ private:
         return result;
     }
 
-    core::Chain& chain_for(const std::shared_ptr<const Field>& field, const Integer& degree,
+    core::Chain& chain_for(const std::shared_ptr<const core::Field>& field, const Integer& degree,
                            std::size_t points, const Job& job) {
         const std::tuple key(field.get(), to_hex(degree), points);
         if (const auto found = chains_.find(key); found != chains_.end()) return *found->second.chain;
@@ -125,7 +123,7 @@ private:
 
     JsonObject solve(const Job& job) {
         const JobCurve domain(job, fields_);
-        const Field& f = *domain.field();
+        const core::Field& f = *domain.field();
         const JobCurve::Limbs kernel = domain.read_point(job, "kernel");
         JobCurve::Limbs points = domain.read_points(job, "push");
         const Integer degree = read_degree(job, domain, kernel.data());
@@ -154,7 +152,7 @@ private:
     core::ChainOptions options_{.adaptive_threads = &adaptive_threads_};
     strategy::PlannerChoice request_{.order = strategy::Order::given};
     std::optional<strategy::Plan> saved_plan_;
-    std::map<std::tuple<const Field*, std::string, std::size_t>, CachedChain> chains_;
+    std::map<std::tuple<const core::Field*, std::string, std::size_t>, CachedChain> chains_;
 };
 
 const Registration<IsogenyCommand> isogeny_command(

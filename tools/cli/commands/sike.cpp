@@ -94,7 +94,7 @@ private:
 
     // The cache of fields has room for all four, so they outlive their schemes.
     Sike& prepare(const std::string& preset) {
-        const isoforge::Field field = isoforge::Field::borrow(fields_.field_of(preset, 2).get());
+        const Field field = Field::borrow(fields_.field_of(preset, 2).get());
         return schemes_.try_emplace(preset, field, options_).first->second;
     }
 

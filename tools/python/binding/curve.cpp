@@ -11,7 +11,6 @@
 namespace isoforge::python {
 namespace {
 
-using core::Field;
 using core::Limb;
 
 constexpr double products_a_bit = 12;  // of a ladder
@@ -26,10 +25,10 @@ nb::object j_invariant(const FieldObject& field, nb::handle a, nb::handle c) {
 }
 
 nb::tuple model_of(const FieldObject& field, nb::handle a, nb::handle c) {
-    const MontgomeryModel model =
-        field.compute(10.0 * field->modulus_bits(), [a = field.read(a), c = field.read(c)](const Field& f) {
-            return montgomery_model(f, a.data(), c.data());
-        });
+    const MontgomeryModel model = field.compute(10.0 * field->modulus_bits(),
+                                                [a = field.read(a), c = field.read(c)](const core::Field& f) {
+                                                    return montgomery_model(f, a.data(), c.data());
+                                                });
     return nb::make_tuple(
         field.write(model.coefficient.data()), field.write(model.root.data()),
         field.write(model.scale.data()), model.is_imaginary,
@@ -41,7 +40,7 @@ nb::object point(const FieldObject& field, nb::handle x) {
     return names_infinity(x) ? nb::none() : field.write(field.read(x).data());
 }
 
-Limbs curve_through(const Field& f, const Limbs& basis) {
+Limbs curve_through(const core::Field& f, const Limbs& basis) {
     const std::size_t size = core::point_limbs(f);
     Limbs curve(size);
     if (core::curve_through(f, curve.data(), basis.data(), &basis[size], &basis[2 * size]) == 0) {
@@ -57,7 +56,7 @@ nb::object coefficient_through(const FieldObject& field, nb::handle p, nb::handl
 
 nb::object difference(const FieldObject& field, nb::handle a, nb::handle first, nb::handle second) {
     const auto work = [curve = field.read_curve(a), p = field.read_point(first),
-                       q = field.read_point(second)](const Field& f) {
+                       q = field.read_point(second)](const core::Field& f) {
         Limbs r(p.size());
         if (core::is_infinity(f, p.data()) != 0 || core::is_infinity(f, q.data()) != 0 ||
             core::points_equal(f, p.data(), q.data()) != 0 ||
@@ -71,7 +70,8 @@ nb::object difference(const FieldObject& field, nb::handle a, nb::handle first, 
 }
 
 nb::object multiply(const FieldObject& field, nb::handle a, const Integer& k, nb::handle x) {
-    const auto work = [curve = field.read_curve(a), p = field.read_point(x), k](const Field& f) mutable {
+    const auto work = [curve = field.read_curve(a), p = field.read_point(x),
+                       k](const core::Field& f) mutable {
         core::ladder(f, p.data(), p.data(), {bytes_of(k).data(), bit_length(k)}, curve.data());
         return p;
     };
@@ -83,7 +83,8 @@ nb::object combine(const FieldObject& field, nb::handle a, const Integer& m, con
                    nb::handle first, nb::handle second, nb::handle third) {
     const std::size_t bits = std::max(bit_length(m), bit_length(n));
     const auto work = [=, curve = field.read_curve(a),
-                       basis = field.read_points(nb::make_tuple(first, second, third))](const Field& f) {
+                       basis =
+                           field.read_points(nb::make_tuple(first, second, third))](const core::Field& f) {
         const std::size_t size = core::point_limbs(f);
         const Limb* const p = basis.data();
         const Limb* const q = p + size;
@@ -106,20 +107,21 @@ nb::object combine(const FieldObject& field, nb::handle a, const Integer& m, con
 
 bool has_order(const FieldObject& field, nb::handle a, nb::handle x, const Integer& order) {
     const auto work = [curve = field.read_curve(a), p = field.read_point(x),
-                       factors = prime_powers_of(order)](const Field& f) {
+                       factors = prime_powers_of(order)](const core::Field& f) {
         return core::has_order_vartime(f, p.data(), factors, curve.data());
     };
     return field.compute(4 * products_a_bit * bit_length(order), work);
 }
 
 Integer order(const FieldObject& field, nb::handle a, nb::handle x) {
-    return field.compute(HUGE_VAL, [curve = field.read_curve(a), p = field.read_point(x)](const Field& f) {
-        return point_order(f, p.data(), curve.data());
-    });
+    return field.compute(HUGE_VAL,
+                         [curve = field.read_curve(a), p = field.read_point(x)](const core::Field& f) {
+                             return point_order(f, p.data(), curve.data());
+                         });
 }
 
 nb::object sample(const FieldObject& field, nb::handle a, bool on_twist, std::uint64_t seed) {
-    const auto work = [=, curve = field.read_curve(a)](const Field& f) mutable {
+    const auto work = [=, curve = field.read_curve(a)](const core::Field& f) mutable {
         Limbs p(core::point_limbs(f));
         if (!core::sample_point_vartime(f, p.data(), curve.data(), on_twist, seed))
             throw Error(ISOFORGE_NO_SUCH_POINT);
@@ -131,7 +133,7 @@ nb::object sample(const FieldObject& field, nb::handle a, bool on_twist, std::ui
 nb::list torsion_basis(const FieldObject& field, nb::handle a, const Integer& order, const Integer& cofactor,
                        bool on_twist, std::uint64_t seed) {
     const auto work = [=, curve = field.read_curve(a),
-                       factors = prime_powers_of(order)](const Field& f) mutable {
+                       factors = prime_powers_of(order)](const core::Field& f) mutable {
         Limbs basis(3 * core::point_limbs(f));
         if (!core::torsion_basis_vartime(f, basis.data(), factors,
                                          {bytes_of(cofactor).data(), bit_length(cofactor)}, curve.data(),
@@ -147,7 +149,7 @@ nb::list isomorphism(const FieldObject& field, nb::handle a, nb::handle b, nb::h
     Limbs points = field.read_points(xs);
     const std::size_t count = points.size() / core::point_limbs(*field);
     const auto work = [count, from = field.read_curve(a), to = field.read_curve(b),
-                       points = std::move(points)](const Field& f) mutable {
+                       points = std::move(points)](const core::Field& f) mutable {
         if (!core::map_isomorphic_vartime(f, points.data(), points.data(), count, from.data(), to.data()))
             throw Error(ISOFORGE_NOT_ISOMORPHIC);
         return points;

@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include <nlohmann/json.hpp>
 
 #include <sstream>
@@ -75,8 +77,9 @@ TEST_CASE("a write that is cut short leaves the old file, and nothing beside it"
     const std::string option = GENERATE("--save", "--svg");
     write_file(scratch / "old", "kept");
     for (const char* name : {"old", "new"}) {
-        const Outcome outcome = run_script(
-            "ulimit -f 1; exec $0 strategy --method pcp " + sike + option + " \"$1\"", scratch / name);
+        const Outcome outcome =
+            run_script(fmt::format(R"(ulimit -f 1; exec $0 strategy --method pcp {}{} "$1")", sike, option),
+                       scratch / name);
         CHECK(outcome.status == 1);
         CHECK_THAT(outcome.err, mentions("File too large"));
     }

@@ -45,13 +45,13 @@ JsonValue square_test(const core::Field& field, Limb* a, const Job& /*job*/) {
 }
 
 constexpr std::pair<std::string_view, Operation> operations[] = {
-    {"add", binary<&Field::add>},
-    {"sub", binary<&Field::sub>},
-    {"mul", binary<&Field::mul>},
-    {"sqr", unary<&Field::sqr>},
-    {"neg", unary<&Field::negate>},
-    {"halve", unary<&Field::halve>},
-    {"conj", unary<&Field::conjugate>},
+    {"add", binary<&core::Field::add>},
+    {"sub", binary<&core::Field::sub>},
+    {"mul", binary<&core::Field::mul>},
+    {"sqr", unary<&core::Field::sqr>},
+    {"neg", unary<&core::Field::negate>},
+    {"halve", unary<&core::Field::halve>},
+    {"conj", unary<&core::Field::conjugate>},
     {"inv", inverse},
     {"pow", power_of},
     {"sqrt", square_root},

@@ -1,4 +1,5 @@
 #include <cmath>
+#include <isoforge/error.hpp>
 
 #include "bench/batch/plot.hpp"
 #include "bench/support/gpu_options.hpp"

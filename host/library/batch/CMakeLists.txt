@@ -7,3 +7,6 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   set_source_files_properties(lanes/avx2.cpp PROPERTIES COMPILE_OPTIONS -mavx2)
   set_source_files_properties(lanes/ifma.cpp PROPERTIES COMPILE_OPTIONS "-mavx512f;-mavx512ifma")
 endif()
+
+# A test links its own version of this object, with IFMA in software.
+set_source_files_properties(lanes/lane_field.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -130,7 +130,8 @@ TEST_CASE("a reader that holds the database only puts a commit off") {
 TEST_CASE("a run of many hits has large pages, from which its records are picked just as well") {
     const test::ScratchDirectory scratch;
     SpanHits whole{{"", end_of_line}, {}};
-    for (unsigned i = 0; i < 50'000; ++i) whole.hits.push_back(ByteWriter().fixed(i, 30).bytes);
+    for (unsigned i = 0; i < 50'000; ++i)
+        whole.hits.push_back(std::string(26, '\0') + ByteWriter().fixed(i, 4).bytes);
     {
         RunWriter writer(scratch / "run", RunSpec::search_of(make_space(odd_primes_up_to(53), 353, 479, 32)));
         writer.resume([](const SpanHits&) {});

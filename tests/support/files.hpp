@@ -7,6 +7,7 @@
 namespace isoforge::test {
 
 // Ends the case. Unless another case fails, the process ends with the status that ctest reports as a skip.
+// Inside a CHECK it would count as a failure.
 constexpr int skipped = 77;
 [[noreturn]] void skip(const std::string& reason);
 

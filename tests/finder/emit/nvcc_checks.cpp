@@ -71,7 +71,8 @@ TEST_CASE("The CUDA self-test builds as a program") {
     Arguments flags = simulated_flags();
     flags.emplace_back("-DFP_SELF_TEST_MAIN");
     compile(folder, "sqisign-248", "", flags);
-    CHECK(output_of({source_path("tests/on-device"), folder / "output"}) == "self-test passed\n");
+    const std::string verdict = output_of({source_path("tests/on-device"), folder / "output"});
+    CHECK(verdict == "self-test passed\n");
 }
 
 TEST_CASE("A product on sm_90 is little more than its word products", "[instructions]") {

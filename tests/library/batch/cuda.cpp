@@ -310,13 +310,17 @@ TEST_CASE("without a GPU, opening one names the cause and the CPU still works", 
 
 TEST_CASE("each GPU gives the known answers", "[shared]") {
     const Target target = general(device_count() - 1);
-    CHECK(check_known_answers(target, shared_path("vectors/field.jsonl")) == 1937);
-    CHECK(check_known_answers(target, shared_path("vectors/reported.jsonl")) == 30);
+    const auto field_jobs = shared_path("vectors/field.jsonl");
+    CHECK(check_known_answers(target, field_jobs) == 1937);
+    const auto reported_jobs = shared_path("vectors/reported.jsonl");
+    CHECK(check_known_answers(target, reported_jobs) == 30);
 }
 
 TEST_CASE("shaped kernels give the known answers", "[.][all-shapes]") {
     if (!has_nvrtc()) return;
     check_arithmetic(shaped(), Reference("2^1023-361", 1), 64);
-    CHECK(check_known_answers(shaped(), shared_path("vectors/field.jsonl")) == 1937);
-    CHECK(check_known_answers(shaped(), shared_path("vectors/reported.jsonl")) == 30);
+    const auto field_jobs = shared_path("vectors/field.jsonl");
+    CHECK(check_known_answers(shaped(), field_jobs) == 1937);
+    const auto reported_jobs = shared_path("vectors/reported.jsonl");
+    CHECK(check_known_answers(shaped(), reported_jobs) == 30);
 }

@@ -78,7 +78,9 @@ TEST_CASE("words are imported and exported in the documented layout") {
 
 TEST_CASE("lanes give the known answers", "[shared]") {
     for (const Target& target : all_lanes()) {
-        CHECK(check_known_answers(target, shared_path("vectors/field.jsonl")) == 1937);
-        CHECK(check_known_answers(target, shared_path("vectors/reported.jsonl")) == 30);
+        const auto field_jobs = shared_path("vectors/field.jsonl");
+        CHECK(check_known_answers(target, field_jobs) == 1937);
+        const auto reported_jobs = shared_path("vectors/reported.jsonl");
+        CHECK(check_known_answers(target, reported_jobs) == 30);
     }
 }

@@ -54,8 +54,10 @@ TEST_CASE("a sample of the known answers") {
 }
 
 TEST_CASE("all the known answers", "[shared]") {
-    CHECK(check_known_answers(shared_path("vectors/field.jsonl")) >= 10 * 87);
-    CHECK(check_known_answers(shared_path("vectors/reported.jsonl")) >= 6);
+    const auto field_jobs = shared_path("vectors/field.jsonl");
+    CHECK(check_known_answers(field_jobs) >= 10 * 87);
+    const auto reported_jobs = shared_path("vectors/reported.jsonl");
+    CHECK(check_known_answers(reported_jobs) >= 6);
 }
 
 TEST_CASE("a single job may be given as options") {

@@ -4,7 +4,6 @@
 
 #include "bench/support/turns.hpp"
 #include "bench/velu/workload.hpp"
-#include "host/library/field/make_field.hpp"
 #include "host/toolkit/number/presets.hpp"
 #include "tools/cli/support/command.hpp"
 

@@ -44,6 +44,10 @@ const char* isoforge_status_message(isoforge_status status) {
         case ISOFORGE_INVALID_DEGREE: return "the degree is not an odd prime";
         case ISOFORGE_DEGREE_TOO_LARGE:
             return "a prime degree is past the limit of 2^26, or of 2^20 for the method velu";
+        case ISOFORGE_NOT_ON_CURVE: return "the point is not on the curve";
+        case ISOFORGE_NOT_IN_GROUP: return "there is no logarithm: the value is not in the group of the base";
+        case ISOFORGE_NOT_A_BASIS: return "the points are not a basis of that torsion";
+        case ISOFORGE_INVALID_HINT: return "the hint does not lead to a basis on this curve";
 
         case ISOFORGE_CHAIN_TOO_LONG:
             return "the chain is past the limit of 4096 steps, or past that of its planner";
@@ -54,12 +58,20 @@ const char* isoforge_status_message(isoforge_status status) {
         case ISOFORGE_WRONG_START:
             return "the chain was created to start otherwise: from a kernel, a basis or a fixed basis";
         case ISOFORGE_NO_MONTGOMERY_MODEL: return "the codomain has no Montgomery model over this field";
+        case ISOFORGE_NOT_ISOTROPIC: return "the kernel is not isotropic for the Weil pairing";
+        case ISOFORGE_DOES_NOT_SPLIT: return "the codomain is not a product of elliptic curves";
+        case ISOFORGE_CHAIN_NOT_COVERED:
+            return "the formulas do not cover this chain: it meets a product before its end";
 
         case ISOFORGE_NO_RANDOMNESS: return "the system's random generator failed";
         case ISOFORGE_NOT_A_CSIDH_PRIME:
             return "CSIDH needs Fp, where p + 1 is 4 times a product of distinct odd primes below 2^20";
         case ISOFORGE_NOT_SUPERSINGULAR: return "the public key is not a supersingular curve";
         case ISOFORGE_EXPONENT_OUT_OF_RANGE: return "an exponent of the secret key is past its bound";
+        case ISOFORGE_OUTSIDE_ORBIT: return "the curve is supersingular, but outside the orbit of A = 0";
+        case ISOFORGE_INVALID_BATCHES: return "the batches do not fit the primes";
+        case ISOFORGE_OUTSIDE_KEY_SPACE: return "the exponents of a batch add up to more than its bound";
+        case ISOFORGE_OTHER_KEY_ENCODING: return "the key is valid only in another encoding";
         case ISOFORGE_NOT_A_SIDH_PRIME:
             return "SIDH needs Fp2, where 4 and an odd prime below 2^16 divide p + 1";
         case ISOFORGE_NOT_AN_ESIDH_PRIME:
@@ -68,6 +80,8 @@ const char* isoforge_status_message(isoforge_status status) {
         case ISOFORGE_INVALID_PUBLIC_KEY:
             return "the points of the public key are not a basis of the right order on a curve";
         case ISOFORGE_SECRET_OUT_OF_RANGE: return "a scalar of the secret key has too many bits";
+        case ISOFORGE_NOT_A_SQISIGN_PRIME: return "SQIsign needs Fp2 over the prime of level 1, 3 or 5";
+        case ISOFORGE_INVALID_SIGNATURE: return "the signature is not valid";
     }
     return "unknown status";
 }

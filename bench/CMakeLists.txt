@@ -5,3 +5,6 @@ set_target_properties(isoforge_bench PROPERTIES OUTPUT_NAME isoforge-bench)
 target_link_libraries(isoforge_bench PRIVATE isoforge_cli isoforge_options)
 add_dependencies(isoforge_bench isoforge_shared) # it loads that, to time a call
 isoforge_install_program(isoforge_bench)
+if(CMAKE_BUILD_TYPE STREQUAL Sanitize)
+  set_source_files_properties(feed.cpp PROPERTIES COMPILE_OPTIONS -O1) # it sorts millions of seeds in a test
+endif()

@@ -12,6 +12,11 @@ inline const Limb* unwrap(const isoforge_point* p) { return reinterpret_cast<con
 inline Limb* unwrap(isoforge_curve* curve) { return reinterpret_cast<Limb*>(curve); }
 inline const Limb* unwrap(const isoforge_curve* curve) { return reinterpret_cast<const Limb*>(curve); }
 
+template <class... Pointee>
+bool is_any_null(const Pointee*... pointers) {
+    return (!pointers || ...);
+}
+
 // Without a branch, so that only the status reveals the condition.
 inline isoforge_status status_unless(Mask condition, isoforge_status failure) {
     return static_cast<isoforge_status>(~condition & static_cast<Limb>(failure));

@@ -1,6 +1,8 @@
 // Coefficients, invariants, y-coordinates and isomorphisms.
 #include "host/library/curve/curve.hpp"
 
+#include "host/library/curve/group_law.hpp"
+
 namespace isoforge::core {
 namespace {
 
@@ -127,12 +129,7 @@ Mask curve_through(const Field& f, Limb* curve, const Limb* p, const Limb* q, co
     return from_ratio(f, {a, c});
 }
 
-void to_ratio(const Field& f, Limb* a, Limb* c, CurveView<const Limb> curve) {
-    f.add(a, curve.a24, curve.a24);
-    f.sub(a, a, curve.c24);
-    f.add(a, a, a);
-    f.copy(c, curve.c24);
-}
+void to_ratio(const Field& f, Limb* a, Limb* c, CurveView<const Limb> curve) { to_ratio(f, {a, c}, curve); }
 
 void coefficient(const Field& f, Limb* a, const Limb* curve) {
     ISOFORGE_STACK_SCRATCH(scratch, 2 * f.limbs());

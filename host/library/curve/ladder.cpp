@@ -1,7 +1,7 @@
 // The formulas of ladders.hpp on stored points, and the search for addition chains.
 #include <limits>
 
-#include "host/library/curve/curve.hpp"
+#include "host/library/curve/full_point.hpp"
 #include "host/library/curve/ladders.hpp"
 
 namespace isoforge::core {
@@ -9,16 +9,6 @@ namespace {
 
 // An inversion costs about as many products as this, and saves one in each step of a ladder.
 constexpr std::size_t bits_worth_an_inversion = 96;
-
-// Copies a point or a curve, and makes it affine if a ladder of this length repays that.
-Scale prepare(const Field& f, Limb* r, const Limb* p, std::size_t bits) {
-    if (bits < bits_worth_an_inversion) {
-        copy_point(f, r, p);
-        return Scale::projective;
-    }
-    make_affine(f, r, p);
-    return Scale::affine;
-}
 
 // A chain is a walk of pairs (a, b) from (1, 2) that ends with a + b = k. A step goes to (b, a + b), or with
 // its bit set to (a, a + b). The first step is the lowest bit, and a last 1 marks the end. Returns the chain
@@ -38,6 +28,15 @@ std::uint64_t chain_ending_at(std::uint32_t a, std::uint32_t b) {
 
 }  // namespace
 
+Scale prepare_for_ladder(const Field& f, Limb* r, const Limb* p, std::size_t bits) {
+    if (bits < bits_worth_an_inversion) {
+        copy_point(f, r, p);
+        return Scale::projective;
+    }
+    make_affine(f, r, p);
+    return Scale::affine;
+}
+
 void double_point(const Field& f, Limb* r, const Limb* p, const Limb* curve) {
     ISOFORGE_STACK_TEMPORARIES(t, f, 2);
     xdbl(f, point_at(f, r), point_at(f, p), curve_at(f, curve), t);
@@ -53,8 +52,8 @@ void add_points(const Field& f, Limb* r, const Limb* p, const Limb* q, const Lim
 void ladder(const Field& f, Limb* r, const Limb* p, Scalar k, const Limb* curve) {
     ISOFORGE_STACK_SCRATCH(scratch, 2 * point_limbs(f) + 6 * f.limbs());
     const auto [base, own_curve] = scratch.take<2>(point_limbs(f));
-    const Scale scale = prepare(f, base, p, k.bits);
-    prepare(f, own_curve, curve, k.bits);
+    const Scale scale = prepare_for_ladder(f, base, p, k.bits);
+    prepare_for_ladder(f, own_curve, curve, k.bits);
     select_limbs(base, p, base, point_limbs(f), is_infinity(f, p));
     xmul(f, point_at(f, r), point_at(f, base), k, curve_at(f, own_curve), scratch.take<6>(f.limbs()), scale);
 }
@@ -69,7 +68,7 @@ void ladder3(const Field& f, Limb* r, const Limb* p, const Limb* q, const Limb* 
              const Limb* curve) {
     ISOFORGE_STACK_SCRATCH(scratch, point_limbs(f) + 8 * f.limbs());
     Limb* const own_curve = scratch.take(point_limbs(f));
-    const Scale scale = prepare(f, own_curve, curve, k.bits);
+    const Scale scale = prepare_for_ladder(f, own_curve, curve, k.bits);
     xmul_add(f, point_at(f, r), point_at(f, p), point_at(f, q), point_at(f, difference), k,
              curve_at(f, own_curve), scratch.take<8>(f.limbs()), scale);
 }

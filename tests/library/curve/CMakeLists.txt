@@ -1,1 +1,1 @@
-isoforge_add_test(curve SOURCES curve.cpp LIBRARIES isoforge_static)
+isoforge_add_test(curve SOURCES curve.cpp full_points.cpp LIBRARIES isoforge_static)

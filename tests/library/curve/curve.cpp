@@ -1,50 +1,10 @@
 // <isoforge/curve.hpp>, against the affine group law.
-#include <optional>
-
+#include "tests/library/curve/affine.hpp"
 #include "tests/library/curve/supersingular.hpp"
 #include "tests/support/catch.hpp"
 
 namespace isoforge::test {
 namespace {
-
-// Chord and tangent on y^2 = x^3 + 6x^2 + x, with nothing for infinity.
-struct Coordinates {
-    Element x;
-    Element y;
-};
-using Affine = std::optional<Coordinates>;
-
-Affine add(const Field& f, const Affine& p, const Affine& q) {
-    if (!p || !q) return p ? p : q;
-    Element rise(f);
-    Element run(f);
-    if (f.equal(p->x, q->x)) {
-        f.add(run, p->y, q->y);
-        if (f.is_zero(run)) return std::nullopt;
-        f.add(rise, p->x, f.element(4));
-        f.mul(rise, rise, p->x);
-        f.mul_small(rise, rise, 3);
-        f.add(rise, rise, f.element(1));
-    } else {
-        f.sub(rise, q->y, p->y);
-        f.sub(run, q->x, p->x);
-    }
-    f.invert(run, run);
-    f.mul(rise, rise, run);
-    Coordinates r{Element(f), Element(f)};
-    f.sqr(r.x, rise);
-    for (const Element& term : {f.element(6), p->x, q->x}) f.sub(r.x, r.x, term);
-    f.sub(r.y, p->x, r.x);
-    f.mul(r.y, r.y, rise);
-    f.sub(r.y, r.y, p->y);
-    return r;
-}
-
-Affine times(const Field& f, const Affine& p, const Integer& k) {
-    if (k == 0) return std::nullopt;
-    const Affine half = times(f, add(f, p, p), k / 2);
-    return k % 2 == 0 ? half : add(f, half, p);
-}
 
 Affine lifted(const Supersingular& e, const isoforge_point* p) {
     Coordinates r{Element(e.field), Element(e.field)};

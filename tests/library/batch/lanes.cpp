@@ -33,10 +33,10 @@ TEST_CASE("lanes match GMP on every preset") {
     for (const Preset& preset : presets()) check_all_lanes(parse_prime(preset.name));
 }
 
-TEST_CASE("lanes match GMP with one, two and no spare bits in a limb") {
+TEST_CASE("lanes match GMP with up to three spare bits in a limb") {
     for (const unsigned radix : {29, 52}) {
         for (unsigned limbs = 1; limbs <= 17; ++limbs) {
-            for (const unsigned spare : {0, 1, 2}) check_all_lanes(prime_below(radix * limbs - spare));
+            for (const unsigned spare : {0, 1, 2, 3}) check_all_lanes(prime_below(radix * limbs - spare));
         }
     }
     for (const int p : {3, 5, 7, 431}) check_all_lanes(p);

@@ -26,6 +26,8 @@ public:
                 &binary<&LaneArithmetic::sub>,
                 &binary<&LaneArithmetic::mul>,
                 &unary<&LaneArithmetic::sqr>,
+                &binary<&LaneArithmetic::mul_quadratic>,
+                &unary<&LaneArithmetic::sqr_quadratic>,
                 &unary<&LaneArithmetic::tighten>};
     }
 
@@ -51,10 +53,14 @@ private:
         (LaneArithmetic(p).*operation)(reinterpret_cast<Vector*>(r), vectors(a), vectors(b));
     }
 
-    void add(Vector* r, const Vector* a, const Vector* b) const {
+    void add_unreduced(Vector* r, const Vector* a, const Vector* b) const {
         Vector carry{};
         for (std::size_t i = 0; i < n_; ++i) r[i] = digit(a[i] + b[i], carry);
         r[n_ - 1] += carry << bits_;
+    }
+
+    void add(Vector* r, const Vector* a, const Vector* b) const {
+        add_unreduced(r, a, b);
         subtract_if_possible(r, r, p_.minus_twice_p);
     }
 
@@ -71,6 +77,11 @@ private:
 
     void mul(Vector* r, const Vector* a, const Vector* b) const {
         Vector wide[2 * max_limbs];
+        mul_wide(wide, a, b);
+        reduce(r, wide);
+    }
+
+    void mul_wide(Vector* wide, const Vector* a, const Vector* b) const {
         in_blocks(p_.product_blocks, [&]<std::size_t rows>(std::size_t i) {
             if (i == 0) {
                 add_rows<rows, Held::nothing>(wide, a, n_, b);
@@ -78,7 +89,53 @@ private:
                 add_rows<rows, Held::low_part>(wide + i, a, n_, b + i);
             }
         });
-        reduce(r, wide);
+    }
+
+    // Three products and two reductions. Each part is below twice the largest product, and so below pR.
+    void mul_quadratic(Vector* r, const Vector* a, const Vector* b) const {
+        Vector tight[2][2 * max_limbs];
+        Vector sums[2][max_limbs];
+        const Vector* factors[2] = {a, b};
+        for (int k = 0; k < 2; ++k) {
+            if (!p_.has_three_spare_bits) {
+                for (std::size_t at = 0; at < 2 * n_; at += n_) tighten(tight[k] + at, factors[k] + at);
+                factors[k] = tight[k];
+            }
+            if constexpr (Lanes::splits_products) {
+                add_unreduced(sums[k], factors[k], factors[k] + n_);
+            } else {  // a limb may take one more bit, and then no imaginary column is negative
+                for (std::size_t i = 0; i < n_; ++i) sums[k][i] = factors[k][i] + factors[k][n_ + i];
+            }
+        }
+
+        Vector wide[3][2 * max_limbs];
+#pragma GCC unroll 1
+        for (std::size_t k = 0; k < 3; ++k)
+            mul_wide(wide[k], k < 2 ? factors[0] + k * n_ : sums[0], k < 2 ? factors[1] + k * n_ : sums[1]);
+
+        Vector carries[2] = {};
+        for (std::size_t i = 0; i < 2 * n_; ++i) {
+            const Vector real = wide[0][i] - wide[1][i] + vectors(p_.largest_product)[i];
+            const Vector imaginary = wide[2][i] - wide[0][i] - wide[1][i];
+            wide[0][i] = signed_digit(real, carries[0]);
+            wide[1][i] =
+                Lanes::splits_products ? signed_digit(imaginary, carries[1]) : digit(imaginary, carries[1]);
+        }
+#pragma GCC unroll 1
+        for (std::size_t k = 0; k < 2; ++k) reduce(r + k * n_, wide[k]);
+    }
+
+    // (a0 + a1) (a0 - a1) and (a0 + a0) a1. With three spare bits, one factor of each may reach 4p.
+    void sqr_quadratic(Vector* r, const Vector* a) const {
+        Vector sums[2][max_limbs];
+        Vector difference[max_limbs];
+        for (std::size_t k = 0; k < 2; ++k) {
+            add_unreduced(sums[k], a, k == 0 ? a + n_ : a);
+            if (!p_.has_three_spare_bits) subtract_if_possible(sums[k], sums[k], p_.minus_twice_p);
+        }
+        sub(difference, a, a + n_);
+#pragma GCC unroll 1
+        for (std::size_t k = 0; k < 2; ++k) mul(r + k * n_, sums[k], k == 0 ? difference : a + n_);
     }
 
     // The products between different blocks are made once, and doubled.
@@ -214,6 +271,14 @@ private:
         column += carry;
         carry = column >> bits_;
         return column & mask_;
+    }
+
+    // The same in two's complement. The bias stands in for an arithmetic shift, which AVX2 lacks.
+    Vector signed_digit(Vector column, Vector& carry) const {
+        const Vector bias = Vector{} + (Word{1} << 63);
+        const Vector low = digit(column + bias, carry);
+        carry -= bias >> bits_;
+        return low;
     }
 
     // r = a - m unless that is negative, given R - m.

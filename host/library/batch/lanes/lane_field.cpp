@@ -58,21 +58,23 @@ LaneField::LaneField(const Field& field, isoforge_lanes lanes)
     modulus_.radix_bits = choose_radix(kernels_, bits);
     modulus_.limbs = bits / radix_bits() + 1;
     modulus_.has_two_spare_bits = modulus_.limbs * radix_bits() >= bits + 2;
+    modulus_.has_three_spare_bits = modulus_.limbs * radix_bits() >= bits + 3;
     part_ = modulus_.limbs * kernels_.lanes;
     set_constants(field);
     if (!agrees_with(field)) throw Error(ISOFORGE_INTERNAL_ERROR, "the vector lanes gave a wrong answer");
 }
 
 void LaneField::set_constants(const Field& field) {
-    constexpr std::size_t count = 6;
+    constexpr std::size_t count = 8;
     const Limb mask = (Limb{1} << radix_bits()) - 1;
     constants_.reset(allocate_aligned(count * part_));
-    auto in_every_lane = [&, next = constants_.get()](std::span<const Limb> value) mutable {
-        for (std::size_t i = 0; i < modulus_.limbs; ++i) {
+    auto in_every_lane = [&, next = constants_.get()](std::span<const Limb> value,
+                                                      std::size_t numbers = 1) mutable {
+        for (std::size_t i = 0; i < numbers * modulus_.limbs; ++i) {
             next = std::fill_n(next, lanes(),
                                bits_from(value, static_cast<std::ptrdiff_t>(i * radix_bits())) & mask);
         }
-        return next - part_;
+        return next - numbers * part_;
     };
     const auto negated = [](std::vector<Limb> value) {
         negate_limbs_if(value.data(), value.data(), value.size(), ~Mask{0});
@@ -98,6 +100,9 @@ void LaneField::set_constants(const Field& field) {
     modulus_.twice_p = in_every_lane(twice_p);
     modulus_.minus_twice_p = in_every_lane(negated(twice_p));
     modulus_.minus_p = in_every_lane(negated(p));
+    std::vector<Limb> square(2 * p.size());
+    square_limbs(square.data(), (modulus_.has_three_spare_bits ? twice_p : p).data(), p.size());
+    modulus_.largest_product = in_every_lane(square, 2);
     r_squared_ = in_every_lane(power_of_two(field, 2 * modulus_.limbs * radix_bits()));
 }
 
@@ -131,33 +136,23 @@ bool LaneField::agrees_with(const Field& field) const {
     return inputs == expected;
 }
 
-void LaneField::mul_quadratic(Limb* r, const Limb* a, const Limb* b) const {
-    Number mixed;
-    Number reals;
-    Number imaginaries;
-    kernels_.add(modulus_, mixed, a, a + part_);
-    kernels_.add(modulus_, reals, b, b + part_);
-    kernels_.mul(modulus_, mixed, mixed, reals);
-    kernels_.mul(modulus_, reals, a, b);
-    kernels_.mul(modulus_, imaginaries, a + part_, b + part_);
-    kernels_.sub(modulus_, r, reals, imaginaries);
-    kernels_.sub(modulus_, mixed, mixed, reals);
-    kernels_.sub(modulus_, r + part_, mixed, imaginaries);
-}
-
-void LaneField::sqr_quadratic(Limb* r, const Limb* a) const {
-    Number sum;
-    Number difference;
-    kernels_.add(modulus_, sum, a, a + part_);
-    kernels_.sub(modulus_, difference, a, a + part_);
-    kernels_.mul(modulus_, r + part_, a, a + part_);
-    kernels_.add(modulus_, r + part_, r + part_, r + part_);
-    kernels_.mul(modulus_, r, sum, difference);
-}
-
 void LaneField::set_one(Limb* r) const {
     std::fill_n(r, tile_words(), 0);
     kernels_.mul(modulus_, r, plain_one_, r_squared_);
+}
+
+void LaneField::real_part(Limb* r, const Limb* a) const {
+    std::memmove(r, a, part_ * sizeof(Limb));
+    std::fill(r + part_, r + tile_words(), 0);
+}
+
+LaneMasks LaneField::is_odd(const Limb* a) const {
+    Number residue;
+    kernels_.mul(modulus_, residue, a, plain_one_);
+    kernels_.tighten(modulus_, residue, residue);
+    LaneMasks odd{};
+    for (std::size_t lane = 0; lane < lanes(); ++lane) odd[lane] = mask_of_bit(residue[lane] & 1);
+    return odd;
 }
 
 LaneMasks LaneField::is_zero(const Limb* a) const {

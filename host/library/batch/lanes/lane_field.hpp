@@ -44,17 +44,20 @@ public:
     void add(Limb* r, const Limb* a, const Limb* b) const { on_parts(kernels_.add, r, a, b); }
     void sub(Limb* r, const Limb* a, const Limb* b) const { on_parts(kernels_.sub, r, a, b); }
     void mul(Limb* r, const Limb* a, const Limb* b) const {
-        degree_ == 1 ? kernels_.mul(modulus_, r, a, b) : mul_quadratic(r, a, b);
+        (degree_ == 1 ? kernels_.mul : kernels_.mul_quadratic)(modulus_, r, a, b);
     }
     void sqr(Limb* r, const Limb* a) const {
-        degree_ == 1 ? kernels_.sqr(modulus_, r, a) : sqr_quadratic(r, a);
+        (degree_ == 1 ? kernels_.sqr : kernels_.sqr_quadratic)(modulus_, r, a);
     }
     // Every lane of r = one lane of a, which is another tile.
     void broadcast(Limb* r, const Limb* a, std::size_t lane) const {
         for (std::size_t i = 0; i < tile_words(); i += lanes()) std::fill_n(r + i, lanes(), a[i + lane]);
     }
     void set_one(Limb* r) const;
+    void real_part(Limb* r, const Limb* a) const;
 
+    // Of the real part, as a residue below p.
+    [[nodiscard]] LaneMasks is_odd(const Limb* a) const;
     [[nodiscard]] LaneMasks is_zero(const Limb* a) const;
     // r = condition ? a : b.
     void select(Limb* r, const Limb* a, const Limb* b, LaneMasks condition) const;
@@ -68,8 +71,6 @@ private:
     void on_parts(LaneKernels::Binary kernel, Limb* r, const Limb* a, const Limb* b) const {
         for (std::size_t at = 0; at < tile_words(); at += part_) kernel(modulus_, r + at, a + at, b + at);
     }
-    void mul_quadratic(Limb* r, const Limb* a, const Limb* b) const;
-    void sqr_quadratic(Limb* r, const Limb* a) const;
     void set_constants(const Field& field);
     [[nodiscard]] bool agrees_with(const Field& field) const;
 

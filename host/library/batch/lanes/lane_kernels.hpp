@@ -21,14 +21,16 @@ struct LaneModulus {
     std::size_t limbs;
     unsigned radix_bits;
     bool has_two_spare_bits;
+    bool has_three_spare_bits;
     Blocks product_blocks;
     Blocks reduction_blocks;
     std::size_t shift;                // as in a ReductionPlan
     std::uint64_t inverse;            // -1/p mod the radix
     const std::uint64_t* multiplier;  // limbs - shift vectors
     const std::uint64_t* twice_p;
-    const std::uint64_t* minus_twice_p;  // R - 2p
-    const std::uint64_t* minus_p;        // R - p
+    const std::uint64_t* minus_twice_p;    // R - 2p
+    const std::uint64_t* minus_p;          // R - p
+    const std::uint64_t* largest_product;  // 2 * limbs vectors: 4p^2 with three spare bits, or else p^2
 };
 
 inline constexpr std::size_t lane_alignment = 64;
@@ -51,6 +53,8 @@ struct LaneKernels {
     Binary sub;
     Binary mul;
     Unary sqr;
+    Binary mul_quadratic;  // on two numbers each: the real parts, then the imaginary parts
+    Unary sqr_quadratic;
     Unary tighten;  // to below p
 };
 

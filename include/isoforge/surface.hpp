@@ -7,8 +7,8 @@
 
 namespace isoforge {
 
-// `Curves product(field, 2)` allocates. Set them before use.
-using Curves = detail::Array<isoforge_curve, isoforge_curve_size>;
+// `CurveArray product(field, 2)` allocates. Set its curves before use.
+using CurveArray = detail::Array<isoforge_curve, isoforge_curve_size>;
 
 struct SurfaceOptions {
     std::uint32_t threads = 1;
@@ -38,13 +38,13 @@ public:
 
     // `kernel` is the halves of T1, then those of T2. The second form pushes points, which come as halves
     // too.
-    void walk(const FullPoints& kernel, std::uint32_t n, std::uint32_t extra, const Curves& domain) {
+    void walk(const FullPoints& kernel, std::uint32_t n, std::uint32_t extra, const CurveArray& domain) {
         check_sizes(kernel.size() == 4 && domain.size() == 2);
         throw_if_failed(
             isoforge_surface_chain_walk(*this, nullptr, nullptr, 0, kernel[0], n, extra, domain[0]));
     }
     void walk(Points& images, const FullPoints& points, const FullPoints& kernel, std::uint32_t n,
-              std::uint32_t extra, const Curves& domain) {
+              std::uint32_t extra, const CurveArray& domain) {
         check_sizes(kernel.size() == 4 && domain.size() == 2);
         throw_if_failed(isoforge_surface_chain_walk(*this, images[0], points[0], count_pairs(images, points),
                                                     kernel[0], n, extra, domain[0]));
@@ -54,8 +54,8 @@ public:
         throw_if_failed(
             isoforge_surface_chain_evaluate(*this, images[0], points[0], count_pairs(images, points)));
     }
-    [[nodiscard]] Curves codomain() const {
-        Curves r(field_, 2);
+    [[nodiscard]] CurveArray codomain() const {
+        CurveArray r(field_, 2);
         isoforge_surface_chain_codomain(*this, r[0]);
         return r;
     }

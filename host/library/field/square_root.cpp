@@ -1,5 +1,6 @@
 // Square tests and square roots. The prime steers these loops, and the element never does.
 #include "host/library/field/field.hpp"
+#include "host/library/integer/inverse.hpp"
 #include "host/library/integer/scratch.hpp"
 
 namespace isoforge::core {
@@ -122,10 +123,10 @@ Mask is_odd(const Field& f, const Limb* a) {
 
 }  // namespace
 
-// Euler's criterion. An element of Fp2 is a square exactly when its norm is one in Fp.
+// An element of Fp2 is a square exactly when its norm is one in Fp.
 Mask Field::is_square(const Limb* a) const {
     const Field& fp = base();
-    ISOFORGE_STACK_SCRATCH(scratch, 3 * fp.limbs());
+    ISOFORGE_STACK_SCRATCH(scratch, 3 * fp.limbs() + fp.residue_limbs());
     const auto [t, real, imaginary] = scratch.take<3>(fp.limbs());
     if (degree_ == 2) {
         split(real, imaginary, a);
@@ -133,9 +134,9 @@ Mask Field::is_square(const Limb* a) const {
     } else {
         copy(t, a);
     }
-    pow_of_shifted_modulus(fp, t, t, 1);
-    fp.add(t, t, fp.one());
-    return ~fp.is_zero(t);
+    Limb* const residue = scratch.take(fp.residue_limbs());
+    fp.to_residues(residue, t);
+    return is_square_modulo(residue, modulus());
 }
 
 Mask Field::sqrt(Limb* r, const Limb* a) const {

@@ -20,8 +20,12 @@ SignedDoubleLimb times(Limb a, Limb b) {
     return SignedDoubleLimb{static_cast<std::int64_t>(a)} * static_cast<std::int64_t>(b);
 }
 
-// 62 division steps, which the lowest digits of f and g decide.
-Transition division_steps(Limb& delta, Limb f, Limb g) {
+// Their Theorem 11.2.
+std::size_t division_steps_for(std::span<const Limb> p) { return (49 * bit_length_vartime(p) + 80) / 17; }
+
+// 62 division steps, which the lowest digits of f and g decide. After each, it calls watch(old f, f, v).
+template <class Watch>
+Transition division_steps(Limb& delta, Limb f, Limb g, const Watch& watch) {
     Transition t{1, 0, 0, 1};
     for (int step = 0; step < digit_bits; ++step) {
         const Mask positive = mask_of_sign(-delta);
@@ -32,6 +36,7 @@ Transition division_steps(Limb& delta, Limb f, Limb g) {
             second += ((first ^ positive) - positive) & odd;
             first += second & exchange;
         };
+        const Limb old_f = f;
         combine(f, g);
         combine(t.u, t.q);
         combine(t.v, t.r);
@@ -39,6 +44,7 @@ Transition division_steps(Limb& delta, Limb f, Limb g) {
         g >>= 1;
         t.u <<= 1;
         t.v <<= 1;
+        watch(old_f, f, t.v);
     }
     return t;
 }
@@ -107,16 +113,46 @@ void invert_modulo(Limb* r, const Limb* a, std::span<const Limb> p) {
         return lift - ((inverse * (x * u[0] + y * v[0]) + lift) & digit_mask);
     };
 
-    const std::size_t steps = (49 * bit_length_vartime(p) + 80) / 17;  // their Theorem 11.2
+    const std::size_t steps = division_steps_for(p);
     Limb delta = 1;
     for (std::size_t done = 0; done < steps; done += digit_bits) {
-        const Transition t = division_steps(delta, f[0], g[0]);
+        const Transition t = division_steps(delta, f[0], g[0], [](Limb, Limb, Limb) {});
         apply(t, d, e, {modulus, n}, multiple(d, e, t.u, t.v), multiple(d, e, t.q, t.r));
         apply(t, f, g, {modulus, n}, 0, 0);
     }
     lift_and_negate(d, {modulus, n}, mask_of_sign(f[n - 1]));
     lift_and_negate(d, {modulus, n}, 0);
     from_digits(r, p.size(), d);
+}
+
+// Hamburg, "Computing the Jacobi symbol using Bernstein-Yang". The symbol (g / |f|) changes by factors that
+// the low bits of f give, and by -1 whenever f turns negative. Within a batch the signs of f are unknown, but
+// it changes sign as often as v does, or once more. `turns` counts half a factor -1 for each change.
+Mask is_square_modulo(const Limb* a, std::span<const Limb> p) {
+    const std::size_t n = p.size() * limb_bits / digit_bits + 1;
+    ISOFORGE_STACK_SCRATCH(scratch, 3 * n);
+    const auto [modulus, f, g] = scratch.take<3>(n);
+    to_digits(modulus, n, p);
+    std::copy_n(modulus, n, f);
+    to_digits(g, n, {a, p.size()});
+
+    const auto low_limb = [](const Limb* digits) { return digits[0] | digits[1] << digit_bits; };
+    const auto follow_sign = [](Limb& count, Limb value) { count += (count ^ value >> (limb_bits - 1)) & 1; };
+    const std::size_t steps = division_steps_for(p);
+    Limb delta = 1;
+    Limb turns = 0;
+    for (std::size_t done = 0; done < steps; done += digit_bits) {
+        Limb changes = 0;
+        const Transition t =
+            division_steps(delta, low_limb(f), low_limb(g), [&](Limb old_f, Limb new_f, Limb v) {
+                turns ^= ((old_f & new_f) ^ new_f >> 1) & 2;
+                follow_sign(changes, v);
+            });
+        apply(t, f, g, {modulus, n}, 0, 0);
+        turns += changes;
+        follow_sign(turns, f[n - 1]);
+    }
+    return mask_of_zero((turns + 1) & 2) | limbs_are_zero(a, p.size());
 }
 
 }  // namespace isoforge::core

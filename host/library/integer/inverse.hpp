@@ -10,4 +10,7 @@ namespace isoforge::core {
 // a < p. Both r and a have as many limbs as p, and may be the same.
 void invert_modulo(Limb* r, const Limb* a, std::span<const Limb> p);
 
+// Whether a is a square mod p, as zero is, under the same conditions.
+Mask is_square_modulo(const Limb* a, std::span<const Limb> p);
+
 }  // namespace isoforge::core

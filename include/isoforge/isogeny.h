@@ -35,6 +35,15 @@ typedef struct isoforge_isogeny_options {
 ISOFORGE_API isoforge_status isoforge_isogeny_create(isoforge_isogeny** isogeny, const isoforge_field* field,
                                                      uint32_t degree,
                                                      const isoforge_isogeny_options* options);
+/* An isogeny that hides which prime from `least` to `most` is its degree, by doing the work of the largest.
+ * Both must be odd primes, at most ISOFORGE_MAX_VELU_DEGREE apart. */
+ISOFORGE_API isoforge_status isoforge_isogeny_create_range(isoforge_isogeny** isogeny,
+                                                           const isoforge_field* field, uint32_t least,
+                                                           uint32_t most,
+                                                           const isoforge_isogeny_options* options);
+/* The degree of the kernels to come, which may be secret. It must be a prime in the range, and is `most` at
+ * first. */
+ISOFORGE_API void isoforge_isogeny_set_degree(isoforge_isogeny* isogeny, uint32_t degree);
 /* Wipes the kernel. Accepts null. */
 ISOFORGE_API void isoforge_isogeny_destroy(isoforge_isogeny* isogeny);
 
@@ -57,5 +66,11 @@ ISOFORGE_API void isoforge_isogeny_evaluate(isoforge_isogeny* isogeny, isoforge_
 ISOFORGE_API size_t isoforge_isogeny_workspace_size(const isoforge_isogeny* isogeny);
 ISOFORGE_API void isoforge_isogeny_evaluate_in(const isoforge_isogeny* isogeny, isoforge_point* image,
                                                const isoforge_point* point, void* workspace);
+
+/* r generates the group of [l]P, for every point, where `chain` is isoforge_addition_chain() of the odd prime
+ * l. The chain may be secret: the time depends only on two public chains with least <= chain <= most. */
+ISOFORGE_API void isoforge_clear_prime(const isoforge_field* field, isoforge_point* r,
+                                       const isoforge_point* p, uint64_t chain, uint64_t least, uint64_t most,
+                                       const isoforge_curve* curve);
 
 #endif

@@ -13,17 +13,27 @@ struct IsogenyOptions {
     std::uint32_t points = 2;
 };
 
+// The primes among which an isogeny hides its degree.
+struct DegreeRange {
+    DegreeRange(std::uint32_t least_prime, std::uint32_t most_prime) : least(least_prime), most(most_prime) {}
+
+    std::uint32_t least;
+    std::uint32_t most;
+};
+
 class Isogeny {
 public:
     // What one of several threads needs to evaluate an isogeny.
     using Workspace = detail::Storage<void>;
 
     Isogeny(Field field, std::uint32_t degree, const IsogenyOptions& options = {})
-        : field_(std::move(field)) {
+        : Isogeny(std::move(field), DegreeRange(degree, degree), options) {}
+    Isogeny(Field field, DegreeRange degrees, const IsogenyOptions& options = {}) : field_(std::move(field)) {
         const isoforge_isogeny_options tagged{sizeof tagged, options.method, options.threads, options.points,
                                               0};
         isoforge_isogeny* isogeny = nullptr;
-        throw_if_failed(isoforge_isogeny_create(&isogeny, field_, degree, &tagged));
+        throw_if_failed(
+            isoforge_isogeny_create_range(&isogeny, field_, degrees.least, degrees.most, &tagged));
         handle_.reset(isogeny);
     }
 
@@ -32,6 +42,7 @@ public:
     [[nodiscard]] isoforge_method method() const noexcept { return isoforge_isogeny_method(handle_.get()); }
     [[nodiscard]] std::uint32_t threads() const noexcept { return isoforge_isogeny_threads(handle_.get()); }
 
+    void set_degree(std::uint32_t degree) noexcept { isoforge_isogeny_set_degree(handle_.get(), degree); }
     void set_kernel(const isoforge_point* generator, const isoforge_curve* curve) noexcept {
         isoforge_isogeny_set_kernel(handle_.get(), generator, curve);
     }
@@ -56,5 +67,17 @@ private:
     Field field_;
     std::unique_ptr<isoforge_isogeny, Destroy> handle_;
 };
+
+// A chain of addition_chain() that may be secret, between two public ones.
+struct HiddenChain {
+    std::uint64_t chain;
+    std::uint64_t least;
+    std::uint64_t most;
+};
+
+inline void clear_prime(const Field& field, isoforge_point* r, const isoforge_point* p, HiddenChain prime,
+                        const isoforge_curve* curve) noexcept {
+    isoforge_clear_prime(field, r, p, prime.chain, prime.least, prime.most, curve);
+}
 
 }  // namespace isoforge

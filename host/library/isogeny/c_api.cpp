@@ -1,5 +1,6 @@
 // <isoforge/isogeny.h>.
 #include "host/library/curve/boundary.hpp"
+#include "host/library/isogeny/clear_prime.hpp"
 #include "host/library/isogeny/isogeny.hpp"
 
 using namespace isoforge::core;
@@ -24,12 +25,23 @@ IsogenyOptions read_isogeny_options(const isoforge_isogeny_options* tagged) {
 
 isoforge_status isoforge_isogeny_create(isoforge_isogeny** isogeny, const isoforge_field* field,
                                         uint32_t degree, const isoforge_isogeny_options* options) {
+    return isoforge_isogeny_create_range(isogeny, field, degree, degree, options);
+}
+
+isoforge_status isoforge_isogeny_create_range(isoforge_isogeny** isogeny, const isoforge_field* field,
+                                              uint32_t least, uint32_t most,
+                                              const isoforge_isogeny_options* options) {
     return guard([&] {
         require_pointers(isogeny);
         *isogeny = nullptr;
         require_pointers(field);
-        *isogeny = new Isogeny(unwrap(field), degree, read_isogeny_options(options));
+        *isogeny = new Isogeny(unwrap(field),
+                               plan_isogeny_range(unwrap(field), least, most, read_isogeny_options(options)));
     });
+}
+
+void isoforge_isogeny_set_degree(isoforge_isogeny* isogeny, uint32_t degree) {
+    inner(isogeny).set_degree(degree);
 }
 
 void isoforge_isogeny_destroy(isoforge_isogeny* isogeny) { delete static_cast<Isogeny*>(isogeny); }
@@ -63,4 +75,9 @@ void isoforge_isogeny_evaluate_in(const isoforge_isogeny* isogeny, isoforge_poin
     const std::size_t room = Scratch::room_for(inner(isogeny).scratch_limbs());
     const Scratch scratch(std::span(static_cast<Limb*>(workspace), room));
     inner(isogeny).evaluate(unwrap(image), unwrap(point), scratch);
+}
+
+void isoforge_clear_prime(const isoforge_field* field, isoforge_point* r, const isoforge_point* p,
+                          uint64_t chain, uint64_t least, uint64_t most, const isoforge_curve* curve) {
+    clear_prime(unwrap(field), unwrap(r), unwrap(p), {chain, least, most}, unwrap(curve));
 }

@@ -9,6 +9,7 @@ Isogeny::Isogeny(const Field& field, const IsogenyPlan& plan, Dispatcher* dispat
       generator_(point_limbs(field)),
       edwards_curve_(point_limbs(field)),
       kernel_points_(plan.leftover() * point_limbs(field)) {
+    set_degree(plan.degree);
     if (plan.baby_steps > 0) resultants_.emplace(field, plan);
     // A thread has room for a whole evaluation, and a cache line that keeps it from its neighbour.
     constexpr std::size_t line_limbs = 8;
@@ -20,7 +21,7 @@ std::size_t Isogeny::shared_limbs(unsigned threads) const {
 }
 
 std::size_t Isogeny::thread_limbs() const {
-    return resultants_ ? resultants_->thread_limbs() : 4 * f_.limbs();
+    return resultants_ ? resultants_->thread_limbs() : 6 * f_.limbs();
 }
 
 Workspace Isogeny::workspace_of(unsigned threads, Scratch& scratch) const {
@@ -40,6 +41,48 @@ void Isogeny::set_kernel(const Limb* generator, const Limb* curve) {
         write_multiples(f_, kernel_points_.data(), leftover, generator, curve, task - plan_.parts,
                         plan_.threads);
     });
+    // As infinity, a point adds nothing to the codomain.
+    for (std::size_t k = plan_.leftover() - plan_.maskable; k < plan_.leftover(); ++k) {
+        const auto [sum, difference] = row_at<EdwardsView>(f_, kernel_points_.data())[k];
+        f_.select(sum, f_.one(), sum, lacks(k));
+        f_.select(difference, f_.one(), difference, lacks(k));
+    }
+}
+
+Mask Isogeny::lacks(std::size_t kernel_point) const {
+    const Limb missing = (plan_.degree - *degree_.data()) / 2;
+    return ~mask_of_sign(kernel_point + missing - plan_.leftover());
+}
+
+// velu_coefficient(), for a degree that may be secret.
+void Isogeny::raise_coefficient(Limb* r, const Limb* base, const Limb* product, Scratch scratch) const {
+    if (plan_.maskable == 0) return velu_coefficient(f_, r, base, plan_.degree, product);
+    Limb* const factor = scratch.take(f_.limbs());
+    const int top = std::bit_width(plan_.degree | 8U) - 1;
+    for (int bit = top; bit >= 0; --bit) {
+        f_.select(bit == top ? r : factor, base, f_.one(), mask_of_bit(*degree_.data() >> bit & 1));
+        if (bit < top) {
+            f_.sqr(r, r);
+            f_.mul(r, r, factor);
+        }
+        if (bit == 3) f_.mul(r, r, product);
+    }
+}
+
+// velu_products() over a slice of K, which may be empty or hold points that the degree lacks.
+void Isogeny::multiply_leftover(PointView<Limb> products, EdwardsView<const Limb> p, Slice slice,
+                                Scratch scratch) const {
+    const std::size_t certain = std::clamp(plan_.leftover() - plan_.maskable, slice.first, slice.end());
+    const auto [factors, rest] = carve<PointView>(scratch.take<4>(f_.limbs()));
+    f_.set_one(products.x);
+    f_.set_one(products.z);
+    velu_products(f_, products, p, kernel().from(slice.first), certain - slice.first, rest);
+    for (std::size_t k = certain; k < slice.end(); ++k) {
+        velu_products(f_, factors, p, kernel().from(k), 1, rest);
+        f_.mul(factors.x, factors.x, products.x);
+        f_.mul(factors.z, factors.z, products.z);
+        select(f_, products, products, factors, lacks(k));
+    }
 }
 
 void Isogeny::all_kernel_points(Limb* points) const {
@@ -74,9 +117,9 @@ void Isogeny::codomain(Limb* curve) {
 
     const CurveView r = curve_at(f_, curve);
     const EdwardsCurveView domain = view_at<EdwardsCurveView>(f_, edwards_curve_.data());
-    workspace.team.share(2, [&](std::size_t side, Scratch /*scratch*/) {
-        side == 0 ? velu_coefficient(f_, r.a24, domain.a, plan_.degree, product.sum)
-                  : velu_coefficient(f_, r.c24, domain.d, plan_.degree, product.difference);
+    workspace.team.share(2, [&](std::size_t side, Scratch scratch) {
+        side == 0 ? raise_coefficient(r.a24, domain.a, product.sum, scratch)
+                  : raise_coefficient(r.c24, domain.d, product.difference, scratch);
     });
     f_.sub(r.c24, r.a24, r.c24);
 }
@@ -109,10 +152,7 @@ void Isogeny::evaluate(Limb* image, const Limb* point, Workspace workspace) cons
         resultants_ ? resultants_->values_for_image(edwards, workspace) : Resultants::Values{};
     workspace.team.share(threads, [&](std::size_t t, Scratch scratch) {
         Limb* const own = scratch.take(point_limbs(f_));
-        const Slice slice(plan_.leftover(), threads, t);
-        if (slice.count == 0) set_point(f_, own, f_.one());
-        velu_products(f_, point_at(f_, own), edwards, kernel().from(slice.first), slice.count,
-                      scratch.take<2>(f_.limbs()));
+        multiply_leftover(point_at(f_, own), edwards, Slice(plan_.leftover(), threads, t), scratch);
         if (resultants_) {
             resultants_->multiply_for_image(point_at(f_, own), values, Slice(plan_.giant_steps, threads, t),
                                             scratch);

@@ -22,6 +22,9 @@ public:
     [[nodiscard]] const Field& field() const { return f_; }
     [[nodiscard]] const IsogenyPlan& plan() const { return plan_; }
 
+    // For a plan with maskable points: the degree of the kernels to come, which may be secret.
+    void set_degree(std::uint32_t degree) { *degree_.data() = degree; }
+
     // These three run on the plan's threads, in the isogeny's own scratch. KPS, xISOG and xEVAL.
     void set_kernel(const Limb* generator, const Limb* curve);
     void codomain(Limb* curve);
@@ -43,11 +46,16 @@ private:
     [[nodiscard]] std::size_t thread_limbs() const;
     [[nodiscard]] Workspace workspace_of(unsigned threads, Scratch& scratch) const;
     void evaluate(Limb* image, const Limb* point, Workspace workspace) const;
+    [[nodiscard]] Mask lacks(std::size_t kernel_point) const;
+    void multiply_leftover(PointView<Limb> products, EdwardsView<const Limb> p, Slice slice,
+                           Scratch scratch) const;
+    void raise_coefficient(Limb* r, const Limb* base, const Limb* product, Scratch scratch) const;
 
     const Field& f_;
     IsogenyPlan plan_;
     Dispatcher* dispatcher_;
     std::optional<Resultants> resultants_;
+    SecretLimbs degree_{1};
     SecretLimbs generator_;
     SecretLimbs edwards_curve_;
     SecretLimbs kernel_points_;

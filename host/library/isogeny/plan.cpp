@@ -28,10 +28,12 @@ std::size_t divide_up(std::size_t a, std::size_t b) { return (a + b - 1) / b; }
 // Searches the plans of one degree for the least time on the longest path, in wide products.
 class Planner {
 public:
-    Planner(const Field& f, std::uint32_t degree, unsigned points, bool with_resultants)
-        : degree_(degree),
+    Planner(const Field& f, std::uint32_t least_degree, std::uint32_t degree, unsigned points,
+            bool with_resultants)
+        : least_degree_(least_degree),
+          degree_(degree),
           points_(points),
-          balanced_(with_resultants ? static_cast<std::size_t>(std::sqrt(degree / 4)) : 0),
+          balanced_(with_resultants ? static_cast<std::size_t>(std::sqrt(least_degree / 4)) : 0),
           costs_(PolynomialRing(f), 3 * balanced_ + 3),
           round_(round_ns / (wide_product_ns(real(f.modulus().size())) * (2 * f.degree() - 1))),
           inversion_((30 + 750 / real(f.modulus().size())) * costs_.multiplication / (2 * f.degree() - 1)) {}
@@ -43,7 +45,7 @@ public:
     // The cost is flat around b = sqrt(degree / (4 parts)), with a tree of about b points.
     void try_sqrt_velu(unsigned threads) {
         for (std::size_t b = balanced_ * 3 / 2; b > balanced_ / (2 * threads + 2); b -= 1 + b / 256) {
-            const std::size_t giant_steps = degree_ / (4 * b);
+            const std::size_t giant_steps = least_degree_ / (4 * b);
             const std::size_t most_parts = std::min(giant_steps, 4 * giant_steps / b + threads);
             for (std::size_t parts = divide_up(giant_steps, 2 * b); parts <= most_parts && giant_steps > 0;
                  parts += 1 + parts / (8 * std::size_t{threads})) {
@@ -59,6 +61,7 @@ private:
         if (cost >= least_) return;
         least_ = cost;
         best_ = plan;
+        best_.maskable = (degree_ - least_degree_) / 2;
     }
 
     [[nodiscard]] double rounds(const IsogenyPlan& plan, double count) const {
@@ -106,6 +109,7 @@ private:
                rounds(plan, 3 + 2 * std::log2(plan.threads));
     }
 
+    std::uint32_t least_degree_;
     std::uint32_t degree_;
     unsigned points_;
     std::size_t balanced_;
@@ -119,19 +123,26 @@ private:
 }  // namespace
 
 IsogenyPlan plan_isogeny(const Field& f, std::uint32_t degree, const IsogenyOptions& options) {
-    const bool is_free = options.method == ISOFORGE_METHOD_AUTO;
-    const bool allows_velu =
-        options.method != ISOFORGE_METHOD_SQRT_VELU && degree <= ISOFORGE_MAX_VELU_DEGREE;
-    const bool allows_sqrt = options.method != ISOFORGE_METHOD_VELU && degree <= ISOFORGE_MAX_DEGREE;
-    if (!allows_velu && !allows_sqrt) throw Error(ISOFORGE_DEGREE_TOO_LARGE);
-    if (degree == 2 || !is_small_prime(degree)) throw Error(ISOFORGE_INVALID_DEGREE);
+    return plan_isogeny_range(f, degree, degree, options);
+}
 
-    unsigned most = std::clamp(options.threads, 1U, std::min(degree / 2, max_threads));
-    if (is_free && most > 1) most = std::min(most, available_cores());
-    Planner planner(f, degree, options.points, allows_sqrt);
-    for (unsigned threads = most; threads >= (is_free ? 1 : most); threads /= 2) {
+IsogenyPlan plan_isogeny_range(const Field& f, std::uint32_t least, std::uint32_t most,
+                               const IsogenyOptions& options) {
+    const bool is_free = options.method == ISOFORGE_METHOD_AUTO;
+    const bool allows_velu = options.method != ISOFORGE_METHOD_SQRT_VELU && most <= ISOFORGE_MAX_VELU_DEGREE;
+    const bool allows_sqrt = options.method != ISOFORGE_METHOD_VELU && most <= ISOFORGE_MAX_DEGREE;
+    if (!allows_velu && !allows_sqrt) throw Error(ISOFORGE_DEGREE_TOO_LARGE);
+    if (least == 2 || least > most || !is_small_prime(least) || !is_small_prime(most)) {
+        throw Error(ISOFORGE_INVALID_DEGREE);
+    }
+    if (most - least > ISOFORGE_MAX_VELU_DEGREE) throw Error(ISOFORGE_DEGREE_TOO_LARGE);
+
+    unsigned widest = std::clamp(options.threads, 1U, std::min(least / 2, max_threads));
+    if (is_free && widest > 1) widest = std::min(widest, available_cores());
+    Planner planner(f, least, most, options.points, allows_sqrt);
+    for (unsigned threads = widest; threads >= (is_free ? 1 : widest); threads /= 2) {
         // Degree 3 has no index system but the empty one.
-        if (allows_velu || degree == 3) planner.try_velu(threads);
+        if (allows_velu || least == 3) planner.try_velu(threads);
         if (allows_sqrt) planner.try_sqrt_velu(threads);
     }
     return planner.best();

@@ -19,12 +19,16 @@ struct IsogenyOptions {
 //   J = {1, 3, …, 2b - 1},   I = {2b (2i + 1) : i < giant_steps},   K = {2, 4, …, 2 leftover()}.
 // I falls into `parts` sets I_t, by i mod parts, each with a tree of its own. Their sizes may differ by one,
 // which keeps K below 2b for any number of parts. Without I and J this is Vélu's method, and K is {1, 2, …}.
+//
+// A secret degree takes I and J from the least that it may be, and masks the end of K (Banegas and others,
+// "CTIDH: faster constant-time CSIDH").
 struct IsogenyPlan {
     std::uint32_t degree = 3;
     unsigned threads = 1;
     std::size_t baby_steps = 0;
     std::size_t giant_steps = 0;
     std::size_t parts = 0;
+    std::size_t maskable = 0;  // the points of K that the least degree lacks
 
     [[nodiscard]] std::size_t leftover() const { return degree / 2 - 2 * baby_steps * giant_steps; }
     [[nodiscard]] std::size_t part_size(std::size_t t) const { return (giant_steps + parts - 1 - t) / parts; }
@@ -32,5 +36,7 @@ struct IsogenyPlan {
 
 // Throws Error if the degree is not an odd prime within the limits.
 IsogenyPlan plan_isogeny(const Field& f, std::uint32_t degree, const IsogenyOptions& options = {});
+IsogenyPlan plan_isogeny_range(const Field& f, std::uint32_t least, std::uint32_t most,
+                               const IsogenyOptions& options = {});
 
 }  // namespace isoforge::core

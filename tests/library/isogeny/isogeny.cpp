@@ -32,7 +32,10 @@ public:
 
     // The codomain and the images, as bytes. It calls nothing of Catch2, so any thread may run it.
     [[nodiscard]] std::vector<Bytes> solve(const IsogenyOptions& options) const {
-        Isogeny isogeny(e.field, degree, options);
+        return solve_by(Isogeny(e.field, degree, options));
+    }
+    [[nodiscard]] std::vector<Bytes> solve_by(Isogeny isogeny) const {
+        isogeny.set_degree(degree);
         Curve codomain = e.curve;
         Points images = points;
         isogeny.set_kernel(points[0], codomain);  // which must leave no trace
@@ -76,6 +79,45 @@ TEST_CASE("the methods agree for every prime degree below 600, and commute with 
             problem.check(answer);
             REQUIRE(problem.solve({ISOFORGE_METHOD_SQRT_VELU}) == answer);
             REQUIRE(problem.solve({ISOFORGE_METHOD_SQRT_VELU, 3 + degree / 2 % 7, degree % 5}) == answer);
+        }
+    }
+}
+
+TEST_CASE("a degree that is hidden in a range gives the same answer") {
+    for (const DegreeRange range : {DegreeRange(3, 7), DegreeRange(5, 31), DegreeRange(331, 373)}) {
+        for (const std::uint32_t degree : primes_up_to(range.most)) {
+            if (degree < range.least) continue;
+            Supersingular e(prime_for(degree, 100), {});
+            const Problem problem(e, degree, false);
+            const auto answer = problem.solve({ISOFORGE_METHOD_VELU});
+            for (const auto method : {ISOFORGE_METHOD_VELU, ISOFORGE_METHOD_SQRT_VELU}) {
+                INFO("degree " << degree << " from " << range.least << ", by method " << method);
+                REQUIRE(problem.solve_by(Isogeny(e.field, range, {method, 1})) == answer);
+                REQUIRE(problem.solve_by(Isogeny(e.field, range, {method, 3})) == answer);
+            }
+        }
+    }
+    const Field field(bytes_of(419));
+    CHECK_THROWS_WITH(Isogeny(field, DegreeRange(7, 5)), mentions("degree"));
+    CHECK_THROWS_WITH(Isogeny(field, DegreeRange(5, 9)), mentions("degree"));
+}
+
+TEST_CASE("clearing a prime takes it from the order of every point, and nothing else") {
+    const Supersingular e("419");
+    const auto order = [&](const Point& p) {
+        int n = 1;
+        while (420 % n != 0 || !e.curves.is_infinity(e.times(p, n))) ++n;
+        return n;
+    };
+    for (std::uint32_t x = 0; x < 419; ++x) {
+        for (const std::uint32_t prime : {3, 5, 7, 11, 37}) {
+            const std::uint64_t chain = addition_chain(prime);
+            for (const HiddenChain hidden :
+                 {HiddenChain{chain, chain, chain}, {chain, addition_chain(3), addition_chain(587)}}) {
+                Point p = e.point(x);
+                clear_prime(e.field, p, p, hidden, e.curve);
+                REQUIRE(order(p) == order(e.times(e.point(x), prime)));
+            }
         }
     }
 }

@@ -26,7 +26,8 @@ typedef struct isoforge_element isoforge_element;
 typedef struct isoforge_wide isoforge_wide;
 
 typedef enum isoforge_kernels {
-    /* Generated where the processor has BMI2 and ADX and executable memory is granted, else portable. */
+    /* Generated where the processor has BMI2 and ADX and executable memory is granted, else portable. With
+     * this choice alone, chains and isogenies also use AVX-512 IFMA where the processor has it. */
     ISOFORGE_KERNELS_AUTO = 0,
     ISOFORGE_KERNELS_PORTABLE = 1,
     /* Does not ask the processor, which must have BMI2 and ADX. It is for emulators that hide them. */

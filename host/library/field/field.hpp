@@ -66,6 +66,9 @@ public:
     [[nodiscard]] std::span<const Limb> modulus() const { return modulus_; }
     [[nodiscard]] std::size_t modulus_bits() const { return bit_length_vartime(modulus_); }
     [[nodiscard]] bool is_generated() const { return is_generated_; }
+    // Whether the layers above may use AVX-512 IFMA of their own accord. make_field() decides.
+    [[nodiscard]] bool allows_ifma() const { return allows_ifma_; }
+    void allow_ifma(bool is_allowed) { allows_ifma_ = is_allowed; }
 
     // Fp: the field itself, or the one under it.
     [[nodiscard]] virtual const Field& base() const { return *this; }
@@ -190,6 +193,7 @@ private:
     std::size_t wide_limbs_;
     unsigned degree_;
     bool is_generated_ = false;
+    bool allows_ifma_ = false;
     std::vector<Limb> modulus_;
     std::vector<Limb> zero_;
     std::vector<Limb> one_;

@@ -28,6 +28,14 @@ GeneratedKernels kernels_for(isoforge_kernels choice, const Arguments&... argume
     return generated;
 }
 
+std::unique_ptr<Field> with_ifma_if_wanted(std::unique_ptr<Field> field,
+                                           [[maybe_unused]] isoforge_kernels choice) {
+#ifdef __x86_64__
+    field->allow_ifma(choice == ISOFORGE_KERNELS_AUTO && __builtin_cpu_supports("avx512ifma"));
+#endif
+    return field;
+}
+
 }  // namespace
 
 std::unique_ptr<Field> make_field(std::span<const Limb> p, const FieldOptions& options) {
@@ -38,7 +46,8 @@ std::unique_ptr<Field> make_field(std::span<const Limb> p, const FieldOptions& o
         (options.ignore_shape ? plan_general_reduction : plan_reduction)(p, limb_bits));
     GeneratedKernels generated =
         kernels_for(options.kernels, constants, options.degree == 2 && !options.pmns);
-    std::unique_ptr<Field> field = make_montgomery_field(std::move(constants), generated);
+    std::unique_ptr<Field> field =
+        with_ifma_if_wanted(make_montgomery_field(std::move(constants), generated), options.kernels);
     if (!options.skip_primality_test && !has_prime_modulus(*field)) throw Error(ISOFORGE_COMPOSITE_MODULUS);
     if (options.degree == 2 && p[0] % 4 == 1) throw Error(ISOFORGE_NO_QUADRATIC_EXTENSION);
 
@@ -46,10 +55,11 @@ std::unique_ptr<Field> make_field(std::span<const Limb> p, const FieldOptions& o
         if (options.pmns->degree > options.degree) throw Error(ISOFORGE_INVALID_PMNS_BASIS);
         PmnsConstants pmns(*options.pmns, field->modulus());
         generated = kernels_for(options.kernels, pmns, options.degree == 2);
-        field = make_pmns_field(std::move(pmns), generated, std::move(field));
+        field = with_ifma_if_wanted(make_pmns_field(std::move(pmns), generated, std::move(field)),
+                                    options.kernels);
     }
     if (field->degree() == options.degree) return field;
-    return make_quadratic_field(std::move(field), generated.extension);
+    return with_ifma_if_wanted(make_quadratic_field(std::move(field), generated.extension), options.kernels);
 }
 
 }  // namespace isoforge::core

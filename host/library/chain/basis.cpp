@@ -4,6 +4,8 @@
 
 #include <isoforge/error.hpp>
 
+#include "host/library/chain/formulas.hpp"
+
 namespace isoforge::core {
 namespace {
 
@@ -65,11 +67,8 @@ void Basis::add_multiples(Limb* r, Limb* state, const std::uint8_t* k, Slice sli
         copy(f_, gap, row_at<PointView>(f_, points())[2]);
     }
     const Scalar scalar{k, bits()};
-    for (std::size_t i = slice.first; i < slice.end(); ++i) {
-        swap_if(f_, sum, gap, scalar.flip(i));
-        xadd_edwards(f_, gap, edwards_in(f_, gap, gap), edwards_at(f_, powers_[i]), sum, t, Scale::projective,
-                     scales_[i]);
-    }
+    for (std::size_t i = slice.first; i < slice.end(); ++i)
+        xadd_power(f_, sum, gap, edwards_at(f_, powers_[i]), scalar.flip(i), t, scales_[i]);
     if (slice.end() == bits()) select(f_, point_at(f_, r), gap, sum, scalar.flip(bits()));
 }
 

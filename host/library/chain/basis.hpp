@@ -22,6 +22,10 @@ public:
     [[nodiscard]] std::size_t bits() const { return scales_.size(); }
     [[nodiscard]] const Limb* points() const { return points_.data(); }
     [[nodiscard]] const Limb* curve() const { return curve_.data(); }
+    // [2^index]Q, once it has been found.
+    [[nodiscard]] std::pair<EdwardsView<const Limb>, Scale> power(std::size_t index) const {
+        return {edwards_at(f_, powers_[index]), scales_[index]};
+    }
 
     void set(const Limb* points, const Limb* curve);
     // Both halves take their slices of the bits in order. `state` is two points that last from one slice to

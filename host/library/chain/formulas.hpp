@@ -2,6 +2,7 @@
 // and compact algorithm for SIDH with arbitrary degree isogenies".
 #pragma once
 
+#include "host/library/curve/group_law.hpp"
 #include "host/library/isogeny/formulas.hpp"
 
 namespace isoforge::core {
@@ -61,6 +62,43 @@ ISOFORGE_FORMULA void xeval2(const A& f, Out<PointView, A> r, In<PointView, A> p
     f.add(r.z, xz, zz);
 }
 
+// Where `condition` holds, makes the map x -> (outer x^2 + middle x + outer) / (scale x), whose kernel is the
+// origin.
+template <MaskedArithmetic A>
+ISOFORGE_FORMULA void set_map_at_origin_if(const A& f, Out<TwoIsogenyView, A> map, ElementIn<A> outer,
+                                           ElementIn<A> middle, ElementIn<A> scale,
+                                           const typename A::Condition& condition, ElementOut<A> t) {
+    f.select(map.xx, outer, map.xx, condition);
+    f.select(map.xz, middle, map.xz, condition);
+    f.select(map.zz, outer, map.zz, condition);
+    f.select(map.over_xz, scale, map.over_xz, condition);
+    f.set_zero(t);
+    f.select(map.over_zz, t, map.over_zz, condition);
+}
+
+// A 4-isogeny with any kernel, as two 2-isogenies. If the first has the kernel (0, 0), it lands on
+// y^2 = x^3 - 2A x^2 + (A^2 - 4C^2) x, and the second is back on a Montgomery curve without a square root.
+template <MaskedArithmetic A>
+void xisog4_anywhere(const A& f, Row<TwoIsogenyView, typename A::Word> maps, Out<CurveView, A> codomain,
+                     In<PointView, A> generator, In<CurveView, A> curve, const Temporaries<A, 9>& t) {
+    const auto [kernel, ratio, linear_and_one, rest] = carve<PointView, RatioView, PointView>(t);
+    const auto [a, c] = ratio;
+    const auto [linear, one] = linear_and_one;
+    f.set_one(one);
+    xdbl(f, kernel, generator, curve, rest);
+    const typename A::Condition is_origin = f.is_zero(kernel.x);
+    xisog2(f, maps[0], codomain, kernel, one);
+    to_ratio(f, ratio, curve);
+    set_map_at_origin_if(f, maps[0], c, a, one, is_origin, linear);
+
+    f.add(c, c, c);
+    f.add_sub(a, c, a, c);
+    f.mul(linear, a, c);
+    f.select(linear, linear, one, is_origin);
+    xeval2(f, kernel, generator, maps[0], rest);
+    xisog2(f, maps[1], codomain, kernel, linear);
+}
+
 // The codomain of a 3-isogeny, from the Edwards form (S, D) of its kernel, which is also all that
 // xeval_velu() needs. 2M + 3S.
 template <Arithmetic A>
@@ -118,6 +156,26 @@ ISOFORGE_FORMULA void xeval4(const A& f, Out<PointView, A> r, In<PointView, A> p
     f.sub(r.z, v, cross);
     f.mul(r.x, r.x, u);
     f.mul(r.z, r.z, v);
+}
+
+// r = [degree]P, for the degree of a step. `addition_chain` is for those above 4. r may be p.
+template <Arithmetic A>
+ISOFORGE_FORMULA void xmul_step(const A& f, Out<PointView, A> r, In<PointView, A> p, std::uint32_t degree,
+                                std::uint64_t addition_chain, In<CurveView, A> curve,
+                                const Temporaries<A, 14>& t, Scale curve_scale) {
+    if (degree > 4) return xmul_by_chain(f, r, p, addition_chain, curve, t);
+    if (degree == 3) return xtpl(f, r, p, curve, t, curve_scale);
+    xdbl(f, r, p, curve, t, curve_scale);
+    if (degree == 4) xdbl(f, r, r, curve, t, curve_scale);
+}
+
+// One bit of xmul_add(), in its terms, where the power comes from a table.
+template <MaskedArithmetic A>
+ISOFORGE_FORMULA void xadd_power(const A& f, Out<PointView, A> sum, Out<PointView, A> gap,
+                                 In<EdwardsView, A> power, const typename A::Condition& flips,
+                                 const Temporaries<A, 2>& t, Scale power_scale) {
+    swap_if(f, sum, gap, flips);
+    xadd_edwards(f, gap, edwards_in(f, gap, gap), power, sum, t, Scale::projective, power_scale);
 }
 
 // How one step of a chain maps points, given its constants. No change of model lies between two steps.

@@ -11,17 +11,6 @@ StepShape shape_of(std::uint32_t degree, bool is_opening) {
     return degree == 4 && !is_opening ? StepShape{StepShape::four, 1} : StepShape{StepShape::two, degree / 2};
 }
 
-// Where `condition` holds, makes the map x -> (outer x^2 + middle x + outer) / (scale x), whose kernel is the
-// origin.
-void set_map_at_origin_if(const Field& f, TwoIsogenyView<Limb> map, const Limb* outer, const Limb* middle,
-                          const Limb* scale, Mask condition) {
-    f.select(map.xx, outer, map.xx, condition);
-    f.select(map.xz, middle, map.xz, condition);
-    f.select(map.zz, outer, map.zz, condition);
-    f.select(map.over_xz, scale, map.over_xz, condition);
-    f.select(map.over_zz, f.zero(), map.over_zz, condition);
-}
-
 }  // namespace
 
 Link::Link(const Field& field, std::uint32_t degree, bool is_opening, const IsogenyOptions& options,
@@ -45,12 +34,8 @@ std::size_t Link::scratch_limbs() const {
 }
 
 void Link::multiply(Limb* r, const Limb* p, const Limb* curve, Scale curve_scale, Scratch scratch) const {
-    if (degree_ > 4) return multiply_by_chain(f_, r, p, addition_chain_, curve);
-    const PointView multiple = point_at(f_, r);
-    const auto t = scratch.take<5>(f_.limbs());
-    if (degree_ == 3) return xtpl(f_, multiple, point_at(f_, p), curve_at(f_, curve), t, curve_scale);
-    xdbl(f_, multiple, point_at(f_, p), curve_at(f_, curve), t, curve_scale);
-    if (degree_ == 4) xdbl(f_, multiple, multiple, curve_at(f_, curve), t, curve_scale);
+    xmul_step(f_, point_at(f_, r), point_at(f_, p), degree_, addition_chain_, curve_at(f_, curve),
+              scratch.take<14>(f_.limbs()), curve_scale);
 }
 
 // A point of the wrong order may turn into (0 : 0), which must not pass for infinity.
@@ -69,28 +54,12 @@ void Link::set_kernel(const Limb* generator, const Limb* curve, Scratch scratch)
     const PointView kernel = point_at(f_, generator);
     if (degree_ == 3) return to_edwards(f_, edwards_at(f_, constants_[0]), kernel);
     if (degree_ == 4 && !is_opening_) return kps4(f_, view_at<FourIsogenyView>(f_, constants_[0]), kernel);
-    if (degree_ == 4) return open_with_four(kernel, curve_at(f_, curve), scratch);
-    xisog2(f_, two_isogeny(0), found_codomain(), kernel, f_.one());
+    if (degree_ == 4) {
+        return xisog4_anywhere(f_, row_at<TwoIsogenyView>(f_, constants_[0]), found_codomain(), kernel,
+                               curve_at(f_, curve), scratch.take<9>(f_.limbs()));
+    }
+    xisog2(f_, two_isogeny(), found_codomain(), kernel, f_.one());
     if (is_opening_) open_with_two(kernel, curve, scratch);
-}
-
-// Two 2-isogenies. If the first has the kernel (0, 0), it lands on y^2 = x^3 - 2A x^2 + (A^2 - 4C^2) x, and
-// the second is back on a Montgomery curve without a square root.
-void Link::open_with_four(PointView<const Limb> generator, CurveView<const Limb> curve, Scratch scratch) {
-    const auto [kernel, t] = carve<PointView>(scratch.take<5>(f_.limbs()));
-    const auto [a, c, linear] = scratch.take<3>(f_.limbs());
-    xdbl(f_, kernel, generator, curve, t);
-    const Mask is_origin = f_.is_zero(kernel.x);
-    xisog2(f_, two_isogeny(0), found_codomain(), kernel, f_.one());
-    to_ratio(f_, a, c, curve);
-    set_map_at_origin_if(f_, two_isogeny(0), c, a, f_.one(), is_origin);
-
-    f_.add(c, c, c);
-    f_.add_sub(a, c, a, c);
-    f_.mul(linear, a, c);
-    f_.select(linear, linear, f_.one(), is_origin);
-    xeval2(f_, kernel, generator, two_isogeny(0), t);
-    xisog2(f_, two_isogeny(1), found_codomain(), kernel, linear);
 }
 
 // The kernel (0, 0) leads to y^2 = x (x - (A + 2)) (x - (A - 2)). That has a Montgomery model at each root
@@ -117,7 +86,7 @@ void Link::open_with_two(PointView<const Limb> generator, const Limb* curve, Scr
 
     const Mask is_origin = f.is_zero(generator.x);
     f.sub(a, a, root);
-    set_map_at_origin_if(f, two_isogeny(0), f.one(), a, scale, is_origin);
+    set_map_at_origin_if(f, two_isogeny(), f.one(), a, scale, is_origin, t);
     f.select(linear_.data(), square, f.one(), is_origin & ~has_model);
     // The new coefficient is (3 root - 2A) / scale.
     const auto [a24, c24] = found_codomain();

@@ -23,6 +23,8 @@ public:
          Dispatcher* dispatcher = nullptr);
 
     [[nodiscard]] std::uint32_t degree() const { return degree_; }
+    [[nodiscard]] bool is_opening() const { return is_opening_; }
+    [[nodiscard]] std::uint64_t addition_chain() const { return addition_chain_; }
     [[nodiscard]] unsigned threads() const { return isogeny_ ? isogeny_->plan().threads : 1; }
     [[nodiscard]] std::size_t scratch_limbs() const;
     // If not, set_kernel() ignores its curve.
@@ -53,13 +55,10 @@ public:
     [[nodiscard]] const Isogeny* isogeny() const { return isogeny_.get(); }
 
 private:
-    [[nodiscard]] TwoIsogenyView<Limb> two_isogeny(std::size_t index) {
-        return row_at<TwoIsogenyView>(f_, constants_[0])[index];
-    }
+    [[nodiscard]] TwoIsogenyView<Limb> two_isogeny() { return view_at<TwoIsogenyView>(f_, constants_[0]); }
     [[nodiscard]] CurveView<Limb> found_codomain() { return curve_at(f_, codomain_.data()); }
 
     [[nodiscard]] Mask has_right_order(const Limb* generator, const Limb* curve, Scratch scratch) const;
-    void open_with_four(PointView<const Limb> generator, CurveView<const Limb> curve, Scratch scratch);
     void open_with_two(PointView<const Limb> generator, const Limb* curve, Scratch scratch);
 
     const Field& f_;

@@ -1,10 +1,11 @@
-// What formulas are written over. Field, TileArithmetic and VectorArithmetic are the three arithmetics: one
-// element, one in each vector lane, and one for each thread of a device.
+// What formulas are written over. Field, TileArithmetic and ProgramArithmetic are the three arithmetics: one
+// element, one in each vector lane, and one for each job of a program, which a device may run.
 #pragma once
 
 #include <array>
 #include <concepts>
 #include <cstddef>
+#include <ranges>
 #include <tuple>
 
 #ifdef __CUDACC__
@@ -45,6 +46,16 @@ concept ScalarsFor = requires(const K& k, std::size_t i) {
     { k.bits } -> std::convertible_to<std::size_t>;
     { k.flip(i) } -> std::convertible_to<typename A::Condition>;
 };
+
+// For `for (const auto i : counted(f, count))`. An arithmetic that writes a program makes one loop of it.
+template <class A>
+constexpr auto counted(const A& f, std::size_t count) {
+    if constexpr (requires { f.loop(count); }) {
+        return f.loop(count);
+    } else {
+        return std::views::iota(std::size_t{0}, count);
+    }
+}
 
 template <class A>
 using ElementOut = typename A::Word*;

@@ -17,8 +17,8 @@ ISOFORGE_FORMULA void xmul(const A& f, Out<PointView, A> r, In<PointView, A> p, 
     const auto [low, high, rest] = carve<PointView, PointView>(t);
     set_infinity(f, low);
     copy(f, high, p);
-    for (std::size_t i = k.bits; i > 0; --i) {
-        swap_if(f, low, high, k.flip(i));
+    for (const auto i : counted(f, k.bits)) {
+        swap_if(f, low, high, k.flip(k.bits - i));
         xdbladd(f, low, high, p, curve, rest, scale, scale);
     }
     const typename A::Condition is_odd = k.flip(0);
@@ -43,7 +43,7 @@ ISOFORGE_FORMULA void xmul_add(const A& f, Out<PointView, A> r, In<PointView, A>
     copy(f, power, q);
     copy(f, sum, p);
     copy(f, gap, difference);
-    for (std::size_t i = 0; i < k.bits; ++i) {
+    for (const auto i : counted(f, k.bits)) {
         swap_if(f, sum, gap, k.flip(i));
         xdbladd(f, power, gap, sum, curve, rest, Scale::projective, curve_scale);
     }

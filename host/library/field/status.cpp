@@ -33,6 +33,9 @@ const char* isoforge_status_message(isoforge_status status) {
         case ISOFORGE_DEVICE_FAILED: return "a CUDA call failed";
         case ISOFORGE_NO_RUNTIME_COMPILER:
             return "kernels for the shape of p need NVRTC, which could not be loaded or run";
+        case ISOFORGE_INVALID_PROGRAM: return "the program is malformed, or is used at the wrong time";
+        case ISOFORGE_PROGRAM_TOO_LARGE: return "the program is past a limit of its size";
+        case ISOFORGE_UNSET_VALUE: return "the program reads a value that has not been set";
 
         case ISOFORGE_SINGULAR_CURVE: return "the curve is singular: A must not be 2 or -2";
         case ISOFORGE_NOT_ISOMORPHIC:

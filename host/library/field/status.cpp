@@ -19,6 +19,12 @@ const char* isoforge_status_message(isoforge_status status) {
         case ISOFORGE_INVALID_PMNS_BASIS:
             return "the PMNS basis does not fit this field, or its bounds do not hold";
         case ISOFORGE_NO_GENERATED_KERNELS: return "generated kernels need x86-64 and executable memory";
+        case ISOFORGE_INVALID_TEXT:
+            return "the text is no preset's name, decimal, 0x hex, or expression such as 2^216*3^137-1";
+        case ISOFORGE_NOT_A_NATURAL_NUMBER:
+            return "the expression goes below zero, or has a division that is not exact";
+        case ISOFORGE_NUMBER_TOO_LARGE:
+            return "a number is past the limit of 65536 bits, or of 64 for a divisor";
 
         case ISOFORGE_UNEQUAL_LENGTHS: return "the vectors have unequal lengths";
         case ISOFORGE_MIXED_FIELDS: return "the operands belong to different fields";

@@ -21,9 +21,8 @@ typedef struct isoforge_surface_options {
     uint32_t threads; /* the most OpenMP threads to use; the default is 1 */
     uint32_t points;  /* how many points of the product each walk will push, which guides the plan */
     uint32_t planner; /* an isoforge_planner */
-    /* An isoforge_lanes: the widest to use, if they measure faster than the field. A portable kind means
-     * none.
-     */
+    /* An isoforge_lanes: the widest to use, if they measure faster than the field. A portable kind turns
+     * them off. */
     uint32_t lanes;
     /* Set at most one of these two. Both are copied. A step counts as having degree 2, and both generators,
      * or two pushed points, count as one point. */
@@ -49,6 +48,7 @@ ISOFORGE_API uint32_t isoforge_surface_chain_threads(const isoforge_surface_chai
  * multiples by 2^extra generate the kernel. `extra` is 2, or, for n >= 3 and five square roots more, 0.
  *
  * The first of these faults is returned, and the results then mean nothing:
+ *   ISOFORGE_SINGULAR_CURVE     a curve of the domain is singular
  *   ISOFORGE_NOT_ON_CURVE       a generator or a point is not on its curve
  *   ISOFORGE_WRONG_ORDER        T1 or T2 has another order, or they are dependent
  *   ISOFORGE_NOT_ISOTROPIC      the Weil pairing is not trivial on the kernel

@@ -14,7 +14,7 @@ const char* isoforge_status_message(isoforge_status status) {
         case ISOFORGE_COMPOSITE_MODULUS: return "the modulus is not prime";
         case ISOFORGE_MODULUS_TOO_LARGE: return "the modulus has more than 16384 bits";
         case ISOFORGE_NO_QUADRATIC_EXTENSION:
-            return "Fp2 = Fp[i]/(i^2+1) needs p = 3 mod 4, and this p is 1 mod 4";
+            return "Fp2 = Fp[i]/(i^2+1) needs p = 3 mod 4, and this p is 1 mod 4 or this field is Fp";
         case ISOFORGE_VALUE_OUT_OF_RANGE: return "a value is not below p";
         case ISOFORGE_INVALID_PMNS_BASIS:
             return "the PMNS basis does not fit this field, or its bounds do not hold";
@@ -70,7 +70,7 @@ const char* isoforge_status_message(isoforge_status status) {
         case ISOFORGE_NOT_ISOTROPIC: return "the kernel is not isotropic for the Weil pairing";
         case ISOFORGE_DOES_NOT_SPLIT: return "the codomain is not a product of elliptic curves";
         case ISOFORGE_CHAIN_NOT_COVERED:
-            return "the formulas do not cover this chain: it meets a product before its end";
+            return "the formulas do not cover this chain: it is too short, or meets a product before its end";
 
         case ISOFORGE_NO_RANDOMNESS: return "the system's random generator failed";
         case ISOFORGE_NOT_A_CSIDH_PRIME:

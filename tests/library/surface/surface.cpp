@@ -1,6 +1,8 @@
 // <isoforge/surface.h>.
 #include <atomic>
 #include <isoforge/chain.hpp>
+#include <map>
+#include <set>
 
 #include "host/library/field/boundary.hpp"
 #include "host/library/surface/surface_chain.hpp"

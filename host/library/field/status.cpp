@@ -74,11 +74,13 @@ const char* isoforge_status_message(isoforge_status status) {
 
         case ISOFORGE_NO_RANDOMNESS: return "the system's random generator failed";
         case ISOFORGE_NOT_A_CSIDH_PRIME:
-            return "CSIDH needs Fp, where p + 1 is 4 times a product of distinct odd primes below 2^20";
+            return "CSIDH needs Fp, where p + 1 is 4 times a product of primes below 2^20, not all of them 2";
         case ISOFORGE_NOT_SUPERSINGULAR: return "the public key is not a supersingular curve";
         case ISOFORGE_EXPONENT_OUT_OF_RANGE: return "an exponent of the secret key is past its bound";
         case ISOFORGE_OUTSIDE_ORBIT: return "the curve is supersingular, but outside the orbit of A = 0";
-        case ISOFORGE_INVALID_BATCHES: return "the batches do not fit the primes";
+        case ISOFORGE_INVALID_BATCHES:
+            return "the batches do not fit the primes, or those are not odd primes of p + 1 in ascending "
+                   "order";
         case ISOFORGE_OUTSIDE_KEY_SPACE: return "the exponents of a batch add up to more than its bound";
         case ISOFORGE_OTHER_KEY_ENCODING: return "the key is valid only in another encoding";
         case ISOFORGE_NOT_A_SIDH_PRIME:

@@ -1,7 +1,7 @@
 #include <array>
-#include <random>
 
-#include "host/library/protocols/csidh/action.hpp"
+#include "host/library/protocols/csidh/key_formats.hpp"
+#include "tests/library/csidh/seeded_chance.hpp"
 #include "tests/library/curve/supersingular.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/secrets.hpp"
@@ -9,45 +9,65 @@
 namespace isoforge::test {
 namespace {
 
-// Seeded. Valgrind is told that what the action reveals is public, and nothing else.
-class TrackedChance : public csidh::Chance {
+// Valgrind is told that every random byte is secret, and that only what the action reveals is public.
+class TrackedChance : public SeededChance {
 public:
-    void fill(std::span<std::uint8_t> bytes) override { std::ranges::generate(bytes, std::ref(random_)); }
+    void fill(std::span<std::uint8_t> bytes) override {
+        SeededChance::fill(bytes);
+        mark_secret(bytes);
+    }
     bool reveal(bool condition) override {
         std::array<bool, 1> copy{condition};
         mark_public(copy);
         return copy[0];
     }
-
-private:
-    std::mt19937 random_{1};
 };
 
-unsigned leaks_of(isoforge_csidh_variant variant, const char* prime, isoforge_kernels kernels) {
-    const Field field(bytes_of(parse_prime(prime)), {1, kernels, true});
-    const csidh::Parameters parameters(field);
-    Csidh::Secret secret;
-    for (const std::uint32_t l : parameters.primes()) secret.push_back(static_cast<std::int16_t>(l % 5 - 2));
-    Bytes result(field.encoded_size());
-    const Bytes wanted = Csidh(field, {ISOFORGE_CSIDH_FAST}).public_key(secret);
-
-    mark_secret(secret);
-    TrackedChance chance;
+// The life of a secret: drawn, stored, read, checked and applied, with its result encoded.
+unsigned leaks_of(const Field& field, const CsidhOptions& options, const CsidhSpace& lists) {
+    const csidh::Parameters parameters(field, lists.primes);
+    Csidh::Secret secret(parameters.primes().size());
+    const csidh::KeySpace space(secret.size(), lists.batch_sizes, lists.bounds, options.bound);
     Curve curve = parameters.curves().curve(field.element(0));
+    Bytes result(field.encoded_size());
+    TrackedChance chance;
     const unsigned leaks = leaks_in([&] {
-        csidh::GroupAction(parameters, {variant, 2}, chance).apply(curve, secret);
+        space.sample(secret, chance);
+        mark_secret(secret);
+        for (const auto format : {ISOFORGE_KEYS_NATIVE, ISOFORGE_KEYS_HIGHCTIDH, ISOFORGE_KEYS_CIRCL}) {
+            Bytes stored(csidh::secret_size(secret.size(), format));
+            export_secret(stored, secret, format, chance);
+            import_secret(secret, stored, format, chance);
+        }
+        space.require(secret, chance);
+        csidh::GroupAction(parameters, space, options, chance).apply(curve, secret);
         field.encode(result, parameters.curves().coefficient(curve));
+        Bytes exported(csidh::key_size(field, ISOFORGE_KEYS_HIGHCTIDH));
+        export_key(exported, field, result, ISOFORGE_KEYS_HIGHCTIDH, chance);
     });
+    mark_public(secret);
     mark_public(result);
-    CHECK(result == wanted);
+    CHECK(result == Csidh(field, {ISOFORGE_CSIDH_FAST, options.bound}, lists).public_key(secret));
     return leaks;
 }
 
-TEST_CASE("the exponents steer nothing but through the revealed coins") {
+Field field_under_valgrind(const char* prime, isoforge_kernels kernels) {
+    return Field(bytes_of(parse_prime(prime)), {1, kernels, true});
+}
+
+TEST_CASE("a secret steers nothing but through the revealed coins") {
     for (const isoforge_kernels kernels : kernels_under_valgrind) {
-        CHECK(leaks_of(ISOFORGE_CSIDH_CONSTANT_TIME, "csidh-512", kernels) == 0);
+        const Field field = field_under_valgrind("csidh-512", kernels);
+        CsidhSpace ctidh = Csidh::ctidh(field, 512).space();
+        for (std::uint32_t& bound : ctidh.bounds) bound = std::min(bound, 3U);
+        CHECK(leaks_of(field, {.bound = 1}, {}) == 0);
+        CHECK(leaks_of(field, {}, ctidh) == 0);
+
+        const Field other = field_under_valgrind("2^3*3*5^2*7*11*13*17*41-1", kernels);
+        const CsidhSpace some{.primes = {3, 5, 11, 13, 17}, .batch_sizes = {2, 3}, .bounds = {4, 4}};
+        CHECK(leaks_of(other, {.method = ISOFORGE_METHOD_SQRT_VELU}, some) == 0);
     }
-    CHECK(leaks_of(ISOFORGE_CSIDH_FAST, "419", ISOFORGE_KERNELS_PORTABLE) > 0);
+    CHECK(leaks_of(field_under_valgrind("419", ISOFORGE_KERNELS_PORTABLE), {ISOFORGE_CSIDH_FAST}, {}) > 0);
 }
 
 TEST_CASE("a new secret is initialised throughout") {

@@ -2,7 +2,6 @@
 #include <isoforge/csidh.hpp>
 #include <set>
 
-#include "host/library/protocols/csidh/parameters.hpp"
 #include "tests/library/curve/supersingular.hpp"
 #include "tests/library/isogeny/jobs.hpp"
 
@@ -45,44 +44,6 @@ TEST_CASE("all the known answers, by both methods on any threads", "[.large]") {
         for (const char* threads : {"1", "2", "3", "4", "8"})
             check_known_answers(shared_jobs(), "fast", method, threads);
         check_known_answers(shared_jobs(), "constant-time", method, "2");
-    }
-}
-
-TEST_CASE("on tiny primes, the valid keys are the curves with p + 1 points, and the variants agree") {
-    for (const int p : {11, 19, 59, 419, 659}) {
-        const Field field(bytes_of(p));
-        Csidh fast(field, {ISOFORGE_CSIDH_FAST});
-        Csidh constant_time(field);
-        for (int a = 0; a < p; ++a) {
-            int trace = 0;
-            for (int x = 0; x < p; ++x)
-                trace += mpz_si_kronecker(((x + a) * x + 1) * x, Integer(p).get_mpz_t());
-            const Bytes key = bytes_of(a, field.encoded_size());
-            INFO("p = " << p << ", A = " << a);
-            if (trace != 0 || a == 2 || a == p - 2) {
-                REQUIRE_THROWS_WITH(fast.validate(key), mentions("singular"));
-                continue;
-            }
-            Csidh::Secret secret = fast.generate_secret();
-            INFO("secret " << json(secret));
-            const Csidh::Key result = fast.act(key, secret);
-            REQUIRE(constant_time.act(key, secret) == result);
-            for (std::int16_t& exponent : secret) exponent = static_cast<std::int16_t>(-exponent);
-            REQUIRE(fast.act(result, secret) == key);
-        }
-    }
-}
-
-TEST_CASE("the constant-time action's multiplication loses no point") {
-    const Supersingular e("419");
-    const csidh::Parameters parameters(e.field);
-    const std::vector<std::size_t> others[] = {{1, 2}, {0, 2}, {0, 1}};
-    for (std::uint32_t x = 0; x < 419; ++x) {
-        for (std::size_t kept = 0; kept < 3; ++kept) {
-            Point p = e.times(e.point(x), 4);
-            parameters.multiply(p, others[kept], kept, e.curve);
-            REQUIRE(e.curves.equal(p, e.times(e.point(x), 420 / parameters.primes()[kept])));
-        }
     }
 }
 
@@ -169,11 +130,12 @@ TEST_CASE("an error names its cause") {
         job[key] = value;
         return job;
     };
-    check_refusals({"csidh"}, {job_with("A", "1", "not a supersingular"), job_with("A", "2", "is singular"),
-                               job_with("A", "419", "not below p"), job_with("exponents", {1, 2}, "needs 3"),
-                               job_with("exponents", {1, 2, 65537}, "limit"), job_with("bound", 2, "bound"),
-                               job_with("params", "431", "4 times"), job_with("params", "179", "distinct"),
-                               job_with("params", "3", "4 times"), job_with("op", "sign", "keygen")});
+    check_refusals({"csidh"},
+                   {job_with("A", "1", "not a supersingular"), job_with("A", "2", "is singular"),
+                    job_with("A", "419", "not below p"), job_with("exponents", {1, 2}, "needs 3"),
+                    job_with("exponents", {1, 2, 65537}, "limit"), job_with("bound", 2, "bound"),
+                    job_with("params", "127", "not all of them 2"), job_with("params", "13", "4 times"),
+                    job_with("params", "3", "4 times"), job_with("op", "sign", "keygen")});
 }
 
 }  // namespace

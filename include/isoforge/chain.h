@@ -132,11 +132,31 @@ ISOFORGE_API isoforge_status isoforge_chain_walk_scalar(isoforge_chain* chain, i
 /* Pushes any further points. */
 ISOFORGE_API void isoforge_chain_evaluate(isoforge_chain* chain, isoforge_point* images,
                                           const isoforge_point* points, size_t count);
+/* As isoforge_isogeny_evaluate_full_vartime(). ISOFORGE_NO_MONTGOMERY_MODEL if the images lie on no such
+ * model, or on the twist of the codomain. Neither happens to an odd degree, or to a supersingular curve over
+ * Fp2. */
+ISOFORGE_API isoforge_status isoforge_chain_evaluate_full_vartime(isoforge_chain* chain,
+                                                                  isoforge_full_point* images,
+                                                                  const isoforge_full_point* points,
+                                                                  size_t count, const isoforge_curve* domain);
 ISOFORGE_API void isoforge_chain_j_invariant(const isoforge_chain* chain, isoforge_element* j);
 /* ISOFORGE_NO_MONTGOMERY_MODEL needs Fp, p = 3 mod 4, a degree of 2 mod 4, and (0, 0) in the kernel. */
 ISOFORGE_API isoforge_status isoforge_chain_codomain(const isoforge_chain* chain, isoforge_curve* codomain);
 /* The images lie on y^2 = x^3 + a x^2 + c x or on its twist, where c = 1 if there is a Montgomery model. */
 ISOFORGE_API void isoforge_chain_coefficients(const isoforge_chain* chain, isoforge_element* a,
                                               isoforge_element* c);
+
+/* For a degree 2^f: the curve that its first part of degree 2^e leads to, where 2 <= e <= f, just as a chain
+ * of that degree would give it. So one chain serves a length that varies. Else ISOFORGE_INVALID_OPTION. */
+ISOFORGE_API isoforge_status isoforge_chain_partial_codomain(const isoforge_chain* chain,
+                                                             isoforge_curve* codomain, uint32_t e);
+/* Returns 1 if the kernel holds (0, 0), and 0 if not. */
+ISOFORGE_API int isoforge_chain_kernel_has_origin(const isoforge_chain* chain);
+
+/* One step of degree 2, in a chain's model but without a chain. The kernel has order 2 and is not (0, 0),
+ * which is not checked. It may be one of the `count` points. */
+ISOFORGE_API void isoforge_two_isogeny(const isoforge_field* field, isoforge_curve* codomain,
+                                       isoforge_point* images, const isoforge_point* points, size_t count,
+                                       const isoforge_point* kernel);
 
 #endif

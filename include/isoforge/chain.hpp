@@ -3,7 +3,7 @@
 
 #include <isoforge/chain.h>
 
-#include <isoforge/curve.hpp>
+#include <isoforge/point.hpp>
 #include <optional>
 
 namespace isoforge {
@@ -15,6 +15,12 @@ namespace isoforge {
     throw_if_failed(isoforge_factor_vartime(factors.data(), &count, n.data(), n.size(), ISOFORGE_MAX_DEGREE));
     factors.resize(count);
     return factors;
+}
+
+// One step of degree 2. The images replace the points.
+inline void two_isogeny(const Field& field, isoforge_curve* codomain, const isoforge_point* kernel,
+                        isoforge_point* points = nullptr, std::size_t count = 0) noexcept {
+    isoforge_two_isogeny(field, codomain, points, points, count, kernel);
 }
 
 // Copies share one immutable table.
@@ -108,6 +114,19 @@ public:
     void evaluate(isoforge_point* images, const isoforge_point* points, std::size_t count = 1) noexcept {
         isoforge_chain_evaluate(*this, images, points, count);
     }
+    void evaluate_full_vartime(isoforge_full_point* images, const isoforge_full_point* points,
+                               std::size_t count, const isoforge_curve* domain) {
+        throw_if_failed(isoforge_chain_evaluate_full_vartime(*this, images, points, count, domain));
+    }
+    [[nodiscard]] Curve partial_codomain(std::uint32_t e) const {
+        Curve r(field_);
+        throw_if_failed(isoforge_chain_partial_codomain(*this, r, e));
+        return r;
+    }
+    [[nodiscard]] bool kernel_has_origin() const noexcept {
+        return isoforge_chain_kernel_has_origin(*this) != 0;
+    }
+    [[nodiscard]] const Field& field() const noexcept { return field_; }
     [[nodiscard]] Element j_invariant() const {
         Element j(field_);
         isoforge_chain_j_invariant(*this, j);

@@ -33,6 +33,19 @@ ISOFORGE_API isoforge_status isoforge_curve_set(const isoforge_field* field, iso
 ISOFORGE_API isoforge_status isoforge_curve_through(const isoforge_field* field, isoforge_curve* curve,
                                                     const isoforge_point* p, const isoforge_point* q,
                                                     const isoforge_point* difference);
+/* The curve of a j-invariant whose A is least, by its imaginary and then its real part. Both calls allocate,
+ * and return ISOFORGE_NO_MONTGOMERY_MODEL if the field has none. */
+ISOFORGE_API isoforge_status isoforge_curve_from_j_vartime(const isoforge_field* field, isoforge_curve* curve,
+                                                           const isoforge_element* j);
+/* A model of y^2 = x^3 + a x + b, in the coordinate (x - root) / scale. If `scale` is a square, y becomes
+ * y / sqrt(scale)^3. Only where no model has such a scale do the points lie on the twist. */
+ISOFORGE_API isoforge_status isoforge_curve_from_weierstrass_vartime(
+    const isoforge_field* field, isoforge_curve* curve, isoforge_element* root, isoforge_element* scale,
+    const isoforge_element* a, const isoforge_element* b);
+/* Returns 1 or 0. It tries points that depend on the curve: so many that no ordinary curve is expected to
+ * pass. */
+ISOFORGE_API int isoforge_curve_is_supersingular_vartime(const isoforge_field* field,
+                                                         const isoforge_curve* curve);
 ISOFORGE_API void isoforge_curve_coefficient(const isoforge_field* field, isoforge_element* a,
                                              const isoforge_curve* curve);
 ISOFORGE_API void isoforge_curve_j_invariant(const isoforge_field* field, isoforge_element* j,
@@ -110,11 +123,26 @@ ISOFORGE_API isoforge_status isoforge_check_order_vartime(const isoforge_field* 
                                                           const isoforge_prime_power* order, size_t count,
                                                           const isoforge_curve* curve);
 
+/* The order of P, given a multiple of it such as p + 1, as `count` powers of distinct primes. Writes the
+ * exponent of each of those primes, which may be 0. ISOFORGE_WRONG_ORDER if that is no multiple. */
+ISOFORGE_API isoforge_status isoforge_point_order_vartime(const isoforge_field* field, uint32_t* exponents,
+                                                          const isoforge_point* p,
+                                                          const isoforge_prime_power* multiple, size_t count,
+                                                          const isoforge_curve* curve);
+
 /* The next point of a reproducible sequence, on the curve or on its twist. It advances *seed. The sequence is
  * predictable, so it is no source of secrets. */
 ISOFORGE_API isoforge_status isoforge_sample_point_vartime(const isoforge_field* field, isoforge_point* r,
                                                            const isoforge_curve* curve, int on_twist,
                                                            uint64_t* seed);
+
+/* A point whose order is N, the product of `count` powers, from that sequence. The largest order on the
+ * curve, or on its twist, must be cofactor N. */
+ISOFORGE_API isoforge_status isoforge_point_of_order_vartime(const isoforge_field* field, isoforge_point* r,
+                                                             const isoforge_prime_power* order, size_t count,
+                                                             const uint8_t* cofactor, size_t cofactor_bits,
+                                                             const isoforge_curve* curve, int on_twist,
+                                                             uint64_t* seed);
 
 /* Writes three points, P, Q and P - Q: a basis of the N-torsion, where N is the product of `count` powers.
  * The group of the curve, or of its twist, must be (Z / (cofactor N))^2. If N is even, Q lies above (0, 0).
@@ -122,5 +150,16 @@ ISOFORGE_API isoforge_status isoforge_sample_point_vartime(const isoforge_field*
 ISOFORGE_API isoforge_status isoforge_torsion_basis_vartime(
     const isoforge_field* field, isoforge_point* basis, const isoforge_prime_power* order, size_t count,
     const uint8_t* cofactor, size_t cofactor_bits, const isoforge_curve* curve, int on_twist, uint64_t* seed);
+
+/* The same for N = 2^e, far faster, and with no seed: the basis depends on A alone, and is SQIsign's on its
+ * primes. The field must be Fp2 and 2^e must divide p + 1, or there is ISOFORGE_NO_SUCH_POINT. The curve must
+ * be supersingular, which is not checked. The hint, which may be null, spares the second call the search. */
+ISOFORGE_API isoforge_status isoforge_two_torsion_basis_vartime(const isoforge_field* field,
+                                                                isoforge_point* basis, uint8_t* hint,
+                                                                uint32_t e, const isoforge_curve* curve);
+/* Another hint gives another basis, or ISOFORGE_INVALID_HINT. */
+ISOFORGE_API isoforge_status isoforge_two_torsion_from_hint_vartime(const isoforge_field* field,
+                                                                    isoforge_point* basis, uint8_t hint,
+                                                                    uint32_t e, const isoforge_curve* curve);
 
 #endif

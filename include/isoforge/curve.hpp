@@ -55,6 +55,21 @@ public:
         throw_if_failed(isoforge_curve_through(field_, r, p, q, difference));
         return r;
     }
+    [[nodiscard]] Curve curve_from_j_vartime(const isoforge_element* j) const {
+        Curve r(field_);
+        throw_if_failed(isoforge_curve_from_j_vartime(field_, r, j));
+        return r;
+    }
+    [[nodiscard]] Curve curve_from_weierstrass_vartime(isoforge_element* root, isoforge_element* scale,
+                                                       const isoforge_element* a,
+                                                       const isoforge_element* b) const {
+        Curve r(field_);
+        throw_if_failed(isoforge_curve_from_weierstrass_vartime(field_, r, root, scale, a, b));
+        return r;
+    }
+    [[nodiscard]] bool is_supersingular_vartime(On curve) const noexcept {
+        return isoforge_curve_is_supersingular_vartime(field_, curve) != 0;
+    }
     [[nodiscard]] Element coefficient(On curve) const {
         Element a(field_);
         isoforge_curve_coefficient(field_, a, curve);
@@ -124,6 +139,25 @@ public:
         if (status != ISOFORGE_WRONG_ORDER) throw_if_failed(status);
         return status == ISOFORGE_OK;
     }
+    [[nodiscard]] std::vector<PrimePower> order_vartime(In p, std::span<const PrimePower> multiple,
+                                                        On curve) const {
+        std::vector<std::uint32_t> exponents(multiple.size());
+        throw_if_failed(isoforge_point_order_vartime(field_, exponents.data(), p, multiple.data(),
+                                                     multiple.size(), curve));
+        std::vector<PrimePower> order;
+        for (std::size_t i = 0; i < multiple.size(); ++i) {
+            if (exponents[i] > 0) order.push_back({multiple[i].prime, exponents[i]});
+        }
+        return order;
+    }
+    [[nodiscard]] Point point_of_order_vartime(std::span<const PrimePower> order, Scalar cofactor, On curve,
+                                               bool on_twist, std::uint64_t& seed) const {
+        Point r(field_);
+        throw_if_failed(isoforge_point_of_order_vartime(field_, r, order.data(), order.size(), cofactor.bytes,
+                                                        cofactor.bits, curve, static_cast<int>(on_twist),
+                                                        &seed));
+        return r;
+    }
     void sample_vartime(Out r, On curve, bool on_twist, std::uint64_t& seed) const {
         throw_if_failed(isoforge_sample_point_vartime(field_, r, curve, static_cast<int>(on_twist), &seed));
     }
@@ -134,6 +168,17 @@ public:
         throw_if_failed(isoforge_torsion_basis_vartime(field_, basis[0], order.data(), order.size(),
                                                        cofactor.bytes, cofactor.bits, curve,
                                                        static_cast<int>(on_twist), &seed));
+        return basis;
+    }
+    [[nodiscard]] Points two_torsion_basis_vartime(std::uint32_t e, On curve,
+                                                   std::uint8_t* hint = nullptr) const {
+        Points basis(field_, 3);
+        throw_if_failed(isoforge_two_torsion_basis_vartime(field_, basis[0], hint, e, curve));
+        return basis;
+    }
+    [[nodiscard]] Points two_torsion_from_hint_vartime(std::uint8_t hint, std::uint32_t e, On curve) const {
+        Points basis(field_, 3);
+        throw_if_failed(isoforge_two_torsion_from_hint_vartime(field_, basis[0], hint, e, curve));
         return basis;
     }
 

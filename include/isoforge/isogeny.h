@@ -7,7 +7,7 @@
 #ifndef ISOFORGE_ISOGENY_H
 #define ISOFORGE_ISOGENY_H
 
-#include <isoforge/curve.h>
+#include <isoforge/point.h>
 
 #define ISOFORGE_MAX_DEGREE (UINT32_C(1) << 26)
 /* Velu's method stores half of the kernel. */
@@ -60,7 +60,16 @@ ISOFORGE_API void isoforge_isogeny_codomain(isoforge_isogeny* isogeny, isoforge_
 ISOFORGE_API void isoforge_isogeny_evaluate(isoforge_isogeny* isogeny, isoforge_point* images,
                                             const isoforge_point* points, size_t count);
 
-/* The three calls above work in the isogeny's own memory, so they take one caller at a time. This one runs on
+/* Pushes full points of `domain`, the curve of the kernel, or returns ISOFORGE_NOT_ON_CURVE. Of the two
+ * isogenies with this map of x, it is always the same one for one curve and kernel. The time depends on the
+ * domain, and in the tiniest groups on the kernel, but never on the points. `images` may be `points`. */
+ISOFORGE_API isoforge_status isoforge_isogeny_evaluate_full_vartime(isoforge_isogeny* isogeny,
+                                                                    isoforge_full_point* images,
+                                                                    const isoforge_full_point* points,
+                                                                    size_t count,
+                                                                    const isoforge_curve* domain);
+
+/* The calls above work in the isogeny's own memory, so they take one caller at a time. This one runs on
  * the calling thread, and any number may run at once. Each brings its own workspace, aligned for uint64_t,
  * and wipes it if the kernel or the point is secret. */
 ISOFORGE_API size_t isoforge_isogeny_workspace_size(const isoforge_isogeny* isogeny);

@@ -3,7 +3,7 @@
 
 #include <isoforge/isogeny.h>
 
-#include <isoforge/curve.hpp>
+#include <isoforge/point.hpp>
 
 namespace isoforge {
 
@@ -49,6 +49,10 @@ public:
     void codomain(isoforge_curve* r) noexcept { isoforge_isogeny_codomain(handle_.get(), r); }
     void evaluate(isoforge_point* images, const isoforge_point* points, std::size_t count = 1) noexcept {
         isoforge_isogeny_evaluate(handle_.get(), images, points, count);
+    }
+    void evaluate_full_vartime(isoforge_full_point* images, const isoforge_full_point* points,
+                               std::size_t count, const isoforge_curve* domain) {
+        throw_if_failed(isoforge_isogeny_evaluate_full_vartime(handle_.get(), images, points, count, domain));
     }
 
     [[nodiscard]] Workspace workspace() const {

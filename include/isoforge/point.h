@@ -60,4 +60,11 @@ ISOFORGE_API void isoforge_full_point_mul(const isoforge_field* field, isoforge_
                                           const isoforge_full_point* p, const uint8_t* k, size_t bits,
                                           const isoforge_curve* curve);
 
+/* r = [a]P + [b]Q, for public scalars and points, in about the time of one multiplication. */
+ISOFORGE_API void isoforge_full_point_combine_vartime(const isoforge_field* field, isoforge_full_point* r,
+                                                      const isoforge_full_point* p,
+                                                      const isoforge_full_point* q, const uint8_t* a,
+                                                      const uint8_t* b, size_t bits,
+                                                      const isoforge_curve* curve);
+
 #endif

@@ -79,6 +79,10 @@ public:
     void mul(Out r, In p, Scalar k) const noexcept {
         isoforge_full_point_mul(field_, r, p, k.bytes, k.bits, curve_);
     }
+    void combine_vartime(Out r, In p, In q, Scalar a, Scalar b) const {
+        if (a.bits != b.bits) throw Error(ISOFORGE_WRONG_LENGTH);
+        isoforge_full_point_combine_vartime(field_, r, p, q, a.bytes, b.bytes, a.bits, curve_);
+    }
 
 private:
     Field field_;

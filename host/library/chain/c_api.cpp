@@ -1,9 +1,13 @@
-// <isoforge/chain.h>.
+// <isoforge/chain.h> and <isoforge/dual.h>.
+#include <isoforge/dual.h>
+
 #include <utility>
 
 #include "host/library/chain/boundary.hpp"
 #include "host/library/chain/chain.hpp"
+#include "host/library/chain/dual.hpp"
 #include "host/library/chain/factors.hpp"
+#include "host/library/chain/two_power.hpp"
 #include "host/library/curve/boundary.hpp"
 
 using namespace isoforge::core;
@@ -134,4 +138,54 @@ void isoforge_chain_coefficients(const isoforge_chain* chain, isoforge_element* 
     const Field& f = inner(chain).field();
     coefficient(f, unwrap(a), inner(chain).codomain());
     f.copy(unwrap(c), inner(chain).linear_coefficient());
+}
+
+isoforge_status isoforge_chain_evaluate_full_vartime(isoforge_chain* chain, isoforge_full_point* images,
+                                                     const isoforge_full_point* points, size_t count,
+                                                     const isoforge_curve* domain) {
+    if (is_any_null(chain, domain) || (count > 0 && is_any_null(images, points)))
+        return ISOFORGE_NULL_POINTER;
+    return evaluate_full_vartime(inner(chain), unwrap(images), unwrap(points), count, unwrap(domain));
+}
+
+isoforge_status isoforge_chain_partial_codomain(const isoforge_chain* chain, isoforge_curve* codomain,
+                                                uint32_t e) {
+    if (is_any_null(chain, codomain)) return ISOFORGE_NULL_POINTER;
+    return partial_codomain(inner(chain), unwrap(codomain), e) ? ISOFORGE_OK : ISOFORGE_INVALID_OPTION;
+}
+
+int isoforge_chain_kernel_has_origin(const isoforge_chain* chain) {
+    return to_condition(kernel_has_origin(inner(chain)));
+}
+
+void isoforge_two_isogeny(const isoforge_field* field, isoforge_curve* codomain, isoforge_point* images,
+                          const isoforge_point* points, size_t count, const isoforge_point* kernel) {
+    two_isogeny(unwrap(field), unwrap(codomain), unwrap(images), unwrap(points), count, unwrap(kernel));
+}
+
+isoforge_status isoforge_dual_create_vartime(isoforge_dual** dual, isoforge_chain* chain,
+                                             const isoforge_point* complement, const isoforge_curve* domain) {
+    return guard([&] {
+        require_pointers(dual);
+        *dual = nullptr;
+        require_pointers(chain, domain);
+        *dual = new DualChain(inner(chain), unwrap(complement), unwrap(domain));
+    });
+}
+
+void isoforge_dual_destroy(isoforge_dual* dual) { delete static_cast<DualChain*>(dual); }
+
+void isoforge_dual_kernel(const isoforge_dual* dual, isoforge_point* kernel) {
+    static_cast<const DualChain*>(dual)->write_kernel(unwrap(kernel));
+}
+
+void isoforge_dual_evaluate(isoforge_dual* dual, isoforge_point* images, const isoforge_point* points,
+                            size_t count) {
+    static_cast<DualChain*>(dual)->evaluate(unwrap(images), unwrap(points), count);
+}
+
+isoforge_status isoforge_dual_evaluate_full_vartime(isoforge_dual* dual, isoforge_full_point* images,
+                                                    const isoforge_full_point* points, size_t count) {
+    if (dual == nullptr || (count > 0 && is_any_null(images, points))) return ISOFORGE_NULL_POINTER;
+    return static_cast<DualChain*>(dual)->evaluate_full_vartime(unwrap(images), unwrap(points), count);
 }

@@ -1,1 +1,3 @@
-isoforge_add_layer(curve c_api.cpp curve.cpp full_point.cpp ladder.cpp point_api.cpp torsion.cpp)
+isoforge_add_layer(curve
+  c_api.cpp combination.cpp curve.cpp full_images.cpp full_point.cpp ladder.cpp models.cpp point_api.cpp torsion.cpp
+  two_torsion.cpp)

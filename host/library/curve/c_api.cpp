@@ -1,6 +1,8 @@
 // <isoforge/curve.h>.
 #include "host/library/curve/boundary.hpp"
 #include "host/library/curve/curve.hpp"
+#include "host/library/curve/models.hpp"
+#include "host/library/curve/two_torsion.hpp"
 
 using namespace isoforge::core;
 using isoforge::Error;
@@ -9,15 +11,6 @@ namespace {
 
 isoforge_status singular_unless(Mask is_nonsingular) {
     return status_unless(is_nonsingular, ISOFORGE_SINGULAR_CURVE);
-}
-
-// A group has at most (sqrt(q) + 1)^2 points. Refusing a far larger order bounds the time of a check.
-bool could_be_an_order(const Field& f, std::span<const PrimePower> order) {
-    std::uint64_t bits = 0;
-    for (const PrimePower& factor : order) {
-        bits += std::uint64_t{factor.exponent} * (std::bit_width(factor.prime) - 1);
-    }
-    return bits <= f.degree() * f.modulus_bits() + 1;
 }
 
 }  // namespace
@@ -52,6 +45,29 @@ isoforge_status isoforge_curve_through(const isoforge_field* field, isoforge_cur
     }
     return singular_unless(
         curve_through(unwrap(field), unwrap(curve), unwrap(p), unwrap(q), unwrap(difference)));
+}
+
+isoforge_status isoforge_curve_from_j_vartime(const isoforge_field* field, isoforge_curve* curve,
+                                              const isoforge_element* j) {
+    return guard([&] {
+        require_pointers(field, curve, j);
+        curve_from_j_vartime(unwrap(field), unwrap(curve), unwrap(j));
+    });
+}
+
+isoforge_status isoforge_curve_from_weierstrass_vartime(const isoforge_field* field, isoforge_curve* curve,
+                                                        isoforge_element* root, isoforge_element* scale,
+                                                        const isoforge_element* a,
+                                                        const isoforge_element* b) {
+    return guard([&] {
+        require_pointers(field, curve, root, scale, a, b);
+        curve_from_weierstrass_vartime(unwrap(field), unwrap(curve), unwrap(root), unwrap(scale), unwrap(a),
+                                       unwrap(b));
+    });
+}
+
+int isoforge_curve_is_supersingular_vartime(const isoforge_field* field, const isoforge_curve* curve) {
+    return is_supersingular_vartime(unwrap(field), unwrap(curve)) ? 1 : 0;
 }
 
 void isoforge_curve_coefficient(const isoforge_field* field, isoforge_element* a,
@@ -203,4 +219,48 @@ isoforge_status isoforge_torsion_basis_vartime(const isoforge_field* field, isof
             throw Error(ISOFORGE_NO_SUCH_POINT);
         }
     });
+}
+
+isoforge_status isoforge_point_order_vartime(const isoforge_field* field, uint32_t* exponents,
+                                             const isoforge_point* p, const isoforge_prime_power* multiple,
+                                             size_t count, const isoforge_curve* curve) {
+    return guard([&] {
+        require_pointers(field, p, curve);
+        if (count > 0) require_pointers(exponents);
+        const auto factors = read_factors(multiple, count);
+        if (!could_be_an_order(unwrap(field), factors)) throw Error(ISOFORGE_INVALID_ORDER);
+        if (!find_order_vartime(unwrap(field), exponents, unwrap(p), factors, unwrap(curve))) {
+            throw Error(ISOFORGE_WRONG_ORDER);
+        }
+    });
+}
+
+isoforge_status isoforge_point_of_order_vartime(const isoforge_field* field, isoforge_point* r,
+                                                const isoforge_prime_power* order, size_t count,
+                                                const uint8_t* cofactor, size_t cofactor_bits,
+                                                const isoforge_curve* curve, int on_twist, uint64_t* seed) {
+    return guard([&] {
+        require_pointers(field, r, cofactor, curve, seed);
+        const auto factors = read_factors(order, count);
+        if (!could_be_an_order(unwrap(field), factors) ||
+            !point_of_order_vartime(unwrap(field), unwrap(r), factors, {cofactor, cofactor_bits},
+                                    unwrap(curve), on_twist != 0, *seed)) {
+            throw Error(ISOFORGE_NO_SUCH_POINT);
+        }
+    });
+}
+
+isoforge_status isoforge_two_torsion_basis_vartime(const isoforge_field* field, isoforge_point* basis,
+                                                   uint8_t* hint, uint32_t e, const isoforge_curve* curve) {
+    if (is_any_null(field, basis, curve)) return ISOFORGE_NULL_POINTER;
+    std::uint8_t unwanted = 0;
+    return find_two_torsion_vartime(unwrap(field), unwrap(basis), hint != nullptr ? *hint : unwanted, e,
+                                    unwrap(curve));
+}
+
+isoforge_status isoforge_two_torsion_from_hint_vartime(const isoforge_field* field, isoforge_point* basis,
+                                                       uint8_t hint, uint32_t e,
+                                                       const isoforge_curve* curve) {
+    if (is_any_null(field, basis, curve)) return ISOFORGE_NULL_POINTER;
+    return two_torsion_from_hint_vartime(unwrap(field), unwrap(basis), hint, e, unwrap(curve));
 }

@@ -83,6 +83,13 @@ struct Scalar {
     }
 };
 
+// A public integer, written into as many limbs of `room`.
+inline Scalar scalar_of(Limb* room, std::span<const Limb> k) {
+    auto* const bytes = reinterpret_cast<std::uint8_t*>(room);
+    limbs_to_bytes({bytes, k.size_bytes()}, k.data());
+    return {bytes, bit_length_vartime(k)};
+}
+
 void double_point(const Field& f, Limb* r, const Limb* p, const Limb* curve);
 void add_points(const Field& f, Limb* r, const Limb* p, const Limb* q, const Limb* difference);
 
@@ -106,9 +113,25 @@ void multiply_by_chain(const Field& f, Limb* r, const Limb* p, std::uint64_t cha
 // Whether the order of P is exactly the product of these powers of distinct primes.
 bool has_order_vartime(const Field& f, const Limb* p, std::span<const PrimePower> order, const Limb* curve);
 
+// The exponent of each of those primes in the order of P. Returns whether the order divides their product.
+bool find_order_vartime(const Field& f, std::uint32_t* exponents, const Limb* p,
+                        std::span<const PrimePower> multiple, const Limb* curve);
+// A group has at most (sqrt(q) + 1)^2 points. Refusing a far larger order bounds the time of a check.
+bool could_be_an_order(const Field& f, std::span<const PrimePower> order);
+
+// p + 1, which kills every point of a supersingular curve, in one limb more than p has.
+std::span<Limb> group_exponent(const Field& f, Limb* limbs);
+bool is_supersingular_vartime(const Field& f, const Limb* curve);
+
+// Advances `seed`. Returns false if a part came out at p or above.
+bool sample_element_vartime(const Field& f, Limb* x, std::uint64_t& seed);
 // The next point of a reproducible sequence, which advances `seed`. Returns false if it finds none, as on
 // some curves over the very smallest fields.
 bool sample_point_vartime(const Field& f, Limb* r, const Limb* curve, bool on_twist, std::uint64_t& seed);
+
+// [cofactor] times the first of those points that then has this order. Returns false if it finds none.
+bool point_of_order_vartime(const Field& f, Limb* r, std::span<const PrimePower> order, Scalar cofactor,
+                            const Limb* curve, bool on_twist, std::uint64_t& seed);
 
 // P, Q and P - Q in a row: a basis of the torsion of this order, from [cofactor] times sampled points. If the
 // order is even, Q lies above (0, 0). Returns false if it finds none.

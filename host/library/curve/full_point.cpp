@@ -10,8 +10,8 @@ void select_full_point(const Field& f, Limb* r, const Limb* p, const Limb* q, Ma
     select_limbs(r, p, q, full_point_limbs(f), condition);
 }
 
-// Q from its x, given P and the x of P - Q: Okeya and Sakurai's recovery of y. P has an order above 2, or
-// else neither point has. r must not lie on p.
+}  // namespace
+
 void recover_y(const Field& f, Limb* r, const Limb* p, const Limb* q, const Limb* difference,
                const Limb* curve) {
     ISOFORGE_STACK_TEMPORARIES(t, f, 7);
@@ -37,8 +37,6 @@ void recover_y(const Field& f, Limb* r, const Limb* p, const Limb* q, const Limb
     select_full_point(f, r, p, r, is_infinity(f, difference));
     set_full_infinity_if(f, r, is_infinity(f, q));
 }
-
-}  // namespace
 
 void set_full_point(const Field& f, Limb* r, const Limb* x, const Limb* y) {
     copy_full(f, full_point_at(f, r), {x, y, f.one()});

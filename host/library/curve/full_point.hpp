@@ -38,6 +38,10 @@ Mask is_full_point_on_curve(const Field& f, const Limb* p, const Limb* curve);
 
 // The point above an x-only one, with the y of lift(). Returns whether there is one.
 Mask lift_point(const Field& f, Limb* r, const Limb* p, const Limb* curve);
+// Q from its x, given P and the x of P - Q: Okeya and Sakurai's recovery of y. P has an order above 2, or
+// else neither point has. r must not lie on p.
+void recover_y(const Field& f, Limb* r, const Limb* p, const Limb* q, const Limb* difference,
+               const Limb* curve);
 // From P, Q and P - Q in a row to P and Q in a row. A failure leaves two infinities.
 isoforge_status lift_basis(const Field& f, Limb* r, const Limb* basis, const Limb* curve);
 // From P and Q to P, Q and P - Q in a row.
@@ -51,5 +55,8 @@ void negate_full_point(const Field& f, Limb* r, const Limb* p);
 void add_full_points(const Field& f, Limb* r, const Limb* p, const Limb* q, const Limb* curve);
 void subtract_full_points(const Field& f, Limb* r, const Limb* p, const Limb* q, const Limb* curve);
 void multiply_full_point(const Field& f, Limb* r, const Limb* p, Scalar k, const Limb* curve);
+// r = [a]P + [b]Q, for scalars of one length.
+void combine_vartime(const Field& f, Limb* r, const Limb* p, const Limb* q, Scalar a, Scalar b,
+                     const Limb* curve);
 
 }  // namespace isoforge::core

@@ -91,3 +91,10 @@ void isoforge_full_point_mul(const isoforge_field* field, isoforge_full_point* r
                              const isoforge_curve* curve) {
     multiply_full_point(unwrap(field), unwrap(r), unwrap(p), {k, bits}, unwrap(curve));
 }
+
+void isoforge_full_point_combine_vartime(const isoforge_field* field, isoforge_full_point* r,
+                                         const isoforge_full_point* p, const isoforge_full_point* q,
+                                         const uint8_t* a, const uint8_t* b, size_t bits,
+                                         const isoforge_curve* curve) {
+    combine_vartime(unwrap(field), unwrap(r), unwrap(p), unwrap(q), {a, bits}, {b, bits}, unwrap(curve));
+}

@@ -57,6 +57,10 @@ const char* isoforge_status_message(isoforge_status status) {
         case ISOFORGE_NOT_IN_GROUP: return "there is no logarithm: the value is not in the group of the base";
         case ISOFORGE_NOT_A_BASIS: return "the points are not a basis of that torsion";
         case ISOFORGE_INVALID_HINT: return "the hint does not lead to a basis on this curve";
+        case ISOFORGE_INVALID_ORDER:
+            return "the order is zero, or past the size of any group over this field";
+        case ISOFORGE_NO_ROOTS_OF_UNITY:
+            return "the Tate pairing needs an order that divides p - 1 in Fp, or p^2 - 1 in Fp2";
 
         case ISOFORGE_CHAIN_TOO_LONG:
             return "the chain is past the limit of 4096 steps, or past that of its planner";

@@ -1,5 +1,6 @@
 // <isoforge/isogeny.h>.
 #include "host/library/curve/boundary.hpp"
+#include "host/library/curve/full_images.hpp"
 #include "host/library/isogeny/clear_prime.hpp"
 #include "host/library/isogeny/isogeny.hpp"
 
@@ -64,6 +65,19 @@ void isoforge_isogeny_codomain(isoforge_isogeny* isogeny, isoforge_curve* codoma
 void isoforge_isogeny_evaluate(isoforge_isogeny* isogeny, isoforge_point* images,
                                const isoforge_point* points, size_t count) {
     inner(isogeny).evaluate(unwrap(images), unwrap(points), count);
+}
+
+isoforge_status isoforge_isogeny_evaluate_full_vartime(isoforge_isogeny* isogeny, isoforge_full_point* images,
+                                                       const isoforge_full_point* points, size_t count,
+                                                       const isoforge_curve* domain) {
+    if (is_any_null(isogeny, domain) || (count > 0 && is_any_null(images, points)))
+        return ISOFORGE_NULL_POINTER;
+    Isogeny& own = inner(isogeny);
+    ISOFORGE_STACK_SCRATCH(scratch, point_limbs(own.field()));
+    Limb* const codomain = scratch.take(point_limbs(own.field()));
+    own.codomain(codomain);
+    return push_full_points_vartime(own.field(), unwrap(images), unwrap(points), count, unwrap(domain),
+                                    codomain, [&](Limb* xs, std::size_t n) { own.evaluate(xs, xs, n); });
 }
 
 size_t isoforge_isogeny_workspace_size(const isoforge_isogeny* isogeny) {

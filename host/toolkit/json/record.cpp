@@ -61,6 +61,9 @@ const JsonValue* JsonRecord::find(std::string_view key) const {
     const KeySpellings& others = listed != spellings_.end() ? *listed : none;
     return find_one(key, [&, plain_key = plain_spelling(key)](const std::string& name) {
         const std::string plain = plain_spelling(name);
+        // "p" is no slip for "P" where both are keys.
+        const bool is_a_key = std::ranges::find(spellings_, name, &KeySpellings::key) != spellings_.end();
+        if (is_a_key && plain == plain_key) return false;
         if (is_among(plain, others.refused)) {
             throw InputError(
                 "the key {} is ambiguous: call it \"{}\" if that is what it is, or else remove it",

@@ -1,6 +1,7 @@
 // The plain group law, which the library's formulas are tested against.
 #pragma once
 
+#include <isoforge/point.hpp>
 #include <optional>
 
 #include "tests/library/curve/supersingular.hpp"
@@ -44,6 +45,25 @@ inline Affine times(const Field& f, const Affine& p, const Integer& k) {
     if (k == 0) return std::nullopt;
     const Affine half = times(f, add(f, p, p), k / 2);
     return k % 2 == 0 ? half : add(f, half, p);
+}
+
+// For a prime below 256.
+inline std::vector<Affine> every_point(const Supersingular& e) {
+    std::vector<Affine> points{std::nullopt};
+    const auto p = static_cast<std::uint8_t>(e.p.get_ui());
+    for (unsigned i = 0; i < (e.field.degree() == 1 ? p : p * p); ++i) {
+        const Bytes parts{static_cast<std::uint8_t>(i % p), static_cast<std::uint8_t>(i / p)};
+        Coordinates r{e.field.decode(std::span(parts).first(e.field.degree())), Element(e.field)};
+        if (!e.curves.y(r.y, e.curves.point(r.x), e.curve)) continue;
+        points.emplace_back(r);
+        e.field.negate(r.y, r.y);
+        if (!e.field.is_zero(r.y)) points.emplace_back(r);
+    }
+    return points;
+}
+
+inline FullPoint full(const CurveGroup& group, const Affine& p) {
+    return p ? group.point(p->x, p->y) : group.infinity();
 }
 
 }  // namespace isoforge::test

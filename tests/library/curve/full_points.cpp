@@ -7,24 +7,6 @@
 namespace isoforge::test {
 namespace {
 
-std::vector<Affine> every_point(const Supersingular& e) {
-    std::vector<Affine> points{std::nullopt};
-    const auto p = static_cast<std::uint8_t>(e.p.get_ui());
-    for (unsigned i = 0; i < (e.field.degree() == 1 ? p : p * p); ++i) {
-        const Bytes parts{static_cast<std::uint8_t>(i % p), static_cast<std::uint8_t>(i / p)};
-        Coordinates r{e.field.decode(std::span(parts).first(e.field.degree())), Element(e.field)};
-        if (!e.curves.y(r.y, e.curves.point(r.x), e.curve)) continue;
-        points.emplace_back(r);
-        e.field.negate(r.y, r.y);
-        if (!e.field.is_zero(r.y)) points.emplace_back(r);
-    }
-    return points;
-}
-
-FullPoint full(const CurveGroup& group, const Affine& p) {
-    return p ? group.point(p->x, p->y) : group.infinity();
-}
-
 TEST_CASE("the group law and the lifts are right for every pair of points") {
     const Supersingular e = GENERATE(Supersingular("11", 2), Supersingular("59"), Supersingular("3", 2));
     const CurveGroup group(e.field, e.curve);
@@ -33,6 +15,7 @@ TEST_CASE("the group law and the lifts are right for every pair of points") {
     FullPoints pair(e.field, 2);
     FullPoint r(e.field);
     std::size_t wrong = 0;
+    std::size_t pairs = 0;
     for (const Affine& p : points) {
         for (const Affine& q : points) {
             // A sum is projective, so every call below meets a Z other than one.
@@ -41,6 +24,13 @@ TEST_CASE("the group law and the lifts are right for every pair of points") {
             group.sub(pair[1], pair[0], full(group, p));
             wrong += !group.contains(pair[0]) || !group.equal(pair[0], sum);
             wrong += !group.contains(pair[1]) || !group.equal(pair[1], full(group, q));
+
+            if (++pairs % 17 == 0) {
+                const auto [a, b] = std::pair(pairs % 61, pairs % 256);
+                group.combine_vartime(r, pair[0], pair[1], bytes_of(a), bytes_of(b));
+                const Affine both = add(e.field, times(e.field, add(e.field, p, q), a), times(e.field, q, b));
+                wrong += !group.contains(r) || !group.equal(r, full(group, both));
+            }
 
             const Points basis = group.project_basis(pair);
             wrong += !e.curves.equal(basis[2], group.project(full(group, p)));

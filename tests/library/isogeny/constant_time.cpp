@@ -1,5 +1,6 @@
+#include <isoforge/pairing.h>
 #include <array>
-#include <isoforge/isogeny.hpp>
+#include <isoforge/chain.hpp>
 
 #include "tests/library/curve/supersingular.hpp"
 #include "tests/support/catch.hpp"
@@ -26,6 +27,28 @@ void use_curves(const Curves& curves, Curve& curve, Points& points, const Bytes&
     isoforge_curve_set(f, curve, curves.coefficient(curve));
 }
 
+void use_full_points(const Field& f, const Curve& curve, Points& points, const Bytes& scalar) {
+    const CurveGroup group(f, curve);
+    FullPoints pair(f, 2);
+    const auto [p, q] = std::array{pair[0], pair[1]};
+    Element x(f);
+    Element y(f);
+    isoforge_lift_basis(f, p, points[0], curve);
+    isoforge_lift(f, q, points[0], curve);
+    group.add(p, p, q);
+    group.sub(q, p, q);
+    group.negate(q, q);
+    group.mul(p, p, scalar);
+    group.select(q, p, q, group.xy(x, y, p) != group.equal(p, q));
+    group.select(q, p, q, group.contains(p) != group.is_infinity(q));
+    isoforge_full_point_set(f, p, x, y, curve);
+    isoforge_project_basis(f, points[0], p, curve);
+    isoforge_weil_x(f, x, points[0], 2, curve);
+    isoforge_tate_x(f, y, points[0], 2, curve);
+    Curve codomain(f);
+    two_isogeny(f, codomain, points[0], points[1], 2);
+}
+
 TEST_CASE("curves, points and scalars steer no branch and no address") {
     for (const isoforge_kernels kernels : kernels_under_valgrind) {
         for (const std::uint32_t extension : {1, 2}) {
@@ -38,6 +61,7 @@ TEST_CASE("curves, points and scalars steer no branch and no address") {
                 mark_secret(std::span(static_cast<const char*>(secret), isoforge_point_size(e.field)));
             }
             CHECK(leaks_in([&] { use_curves(e.curves, e.curve, points, scalar); }) == 0);
+            CHECK(leaks_in([&] { use_full_points(e.field, e.curve, points, scalar); }) == 0);
 
             for (const auto method : {ISOFORGE_METHOD_VELU, ISOFORGE_METHOD_SQRT_VELU}) {
                 for (const std::uint32_t threads : {1, 3}) {

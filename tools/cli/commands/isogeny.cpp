@@ -46,13 +46,11 @@ std::vector<core::PrimePower> factor_degree(const core::Field& f, const Integer&
 class IsogenyCommand : public Command {
 public:
     void declare(Options& options) override {
-        // In the literature, a and b are a Weierstrass model's, and (A : C) is a projective coefficient.
         jobs_.declare(options,
                       {prime_key(),
                        extension_key(),
-                       {{"A", {"coefficient"}, {"a", "curve", "pk"}}, "the curve is y^2 = x^3 + A x^2 + c x"},
-                       {{"c", {"linearcoefficient"}, {"c", "a4", "coefficients"}},
-                        "its other coefficient (default: 1)"},
+                       coefficient_key(),
+                       linear_coefficient_key(),
                        {{"kernel", {"ker", "generator"}}, "the x of the kernel's generator"},
                        {{"degree", {"deg", "order", "ell"}},
                         "the order of that point: any smooth number, factored or not (default: found)"},

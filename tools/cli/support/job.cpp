@@ -4,7 +4,8 @@
 
 namespace isoforge::cli {
 
-Job::Job(const JsonText& text, std::span<const KeySpellings> spellings) : line_(text.line) {
+Job::Job(const JsonText& text, std::span<const KeySpellings> spellings)
+    : line_(text.line), text_length_(text.text.size()) {
     try {
         if (!text.fault.empty()) throw InputError("{}", text.fault);
         object_ = std::make_shared<const JsonValue>(parse_json(text.text, "the job"));
@@ -15,8 +16,9 @@ Job::Job(const JsonText& text, std::span<const KeySpellings> spellings) : line_(
     }
 }
 
-Job::Job(JsonObject options)
-    : object_(std::make_shared<const JsonValue>(std::move(options))), record_(*object_->object()) {}
+Job::Job(JsonObject options, std::span<const KeySpellings> spellings)
+    : object_(std::make_shared<const JsonValue>(std::move(options))),
+      record_(*object_->object(), spellings) {}
 
 const JsonValue* Job::find(const std::string& key) const {
     if (fault_) std::rethrow_exception(fault_);

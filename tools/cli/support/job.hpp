@@ -23,11 +23,13 @@ class Job {
 public:
     explicit Job(const JsonText& text, std::span<const KeySpellings> spellings = {});
     // A job given as options.
-    explicit Job(JsonObject options);
+    explicit Job(JsonObject options, std::span<const KeySpellings> spellings = {});
     Job(std::size_t line, std::exception_ptr fault) : line_(line), fault_(std::move(fault)) {}
 
     // Zero for a job given as options.
     [[nodiscard]] std::size_t line() const { return line_; }
+    // What a command that holds many jobs counts, to bound its memory.
+    [[nodiscard]] std::size_t text_length() const { return text_length_; }
 
     [[nodiscard]] bool has(const std::string& key) const { return find(key) != nullptr; }
     [[nodiscard]] const JsonValue& at(const std::string& key) const;
@@ -48,6 +50,7 @@ private:
     [[nodiscard]] const JsonValue* find(const std::string& key) const;
 
     std::size_t line_ = 0;
+    std::size_t text_length_ = 0;
     std::exception_ptr fault_;
     std::shared_ptr<const JsonValue> object_;
     JsonRecord record_;

@@ -10,6 +10,12 @@ JobCurve::Limbs copy_of(const core::Field& f, const core::Limb* element) {
     return {element, element + f.limbs()};
 }
 
+bool is_bare_number(const JsonValue& x) {
+    return x.text() != nullptr && !names_infinity(x) && x.text()->find_first_of("iI,") == std::string::npos;
+}
+
+}  // namespace
+
 // Python's name for it is None, which becomes null in JSON.
 bool names_infinity(const JsonValue& x) {
     if (x.text() == nullptr) return x.is_null();
@@ -17,11 +23,14 @@ bool names_infinity(const JsonValue& x) {
     return word == "inf" || word == "infinity" || word == "none";
 }
 
-bool is_bare_number(const JsonValue& x) {
-    return x.text() != nullptr && !names_infinity(x) && x.text()->find_first_of("iI,") == std::string::npos;
+// In the literature, a and b are a Weierstrass model's, and (A : C) is a projective coefficient.
+JobKey coefficient_key() {
+    return {{"A", {"coefficient"}, {"a", "curve", "pk"}}, "the curve is y^2 = x^3 + A x^2 + c x"};
 }
 
-}  // namespace
+JobKey linear_coefficient_key() {
+    return {{"c", {"linearcoefficient"}, {"c", "a4", "coefficients"}}, "its other coefficient (default: 1)"};
+}
 
 JobCurve::JobCurve(const Job& job, FieldCache& fields)
     : own_field_(fields.field_of(job)),

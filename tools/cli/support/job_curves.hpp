@@ -7,6 +7,12 @@
 
 namespace isoforge::cli {
 
+bool names_infinity(const JsonValue& x);
+
+// The keys that a JobCurve reads, beside those of its field.
+JobKey coefficient_key();
+JobKey linear_coefficient_key();
+
 // The curve y^2 = x^3 + A x^2 + c x of a job, carried to the Montgomery model that the library computes in.
 // That is over the job's field, or over Fp2 for a curve that has none over Fp.
 class JobCurve {
@@ -30,6 +36,10 @@ public:
                                             const Limbs& images, bool is_degree_even) const;
     // The same for the identity, which keeps the job's own coordinates.
     [[nodiscard]] JsonObject write_unchanged(const Limbs& points) const;
+    // The x of one point of the model, in the job's own coordinates.
+    [[nodiscard]] JsonValue write_point(const Limbs& point) const {
+        return write_points(point, true).front();
+    }
 
 private:
     void append_point(Limbs& points, const JsonValue& x, const std::string& name) const;

@@ -60,7 +60,7 @@ std::optional<Job> JobRunner::next() {
     if (!options_.empty()) {
         if (!path_.empty()) throw InputError("give either a file of jobs or one job as options, not both");
         if (!is_first) return std::nullopt;
-        Job job(options_);
+        Job job(options_, spellings_);
         if (standard_input_holds_text())
             tell_about(job, "the job is given as options, so the input is not read");
         return job;

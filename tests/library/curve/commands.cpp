@@ -30,7 +30,7 @@ TEST_CASE("pairing names the fault of a job") {
         {"order":8, "mentions":"P: its order does not divide"},
         {"order":0, "mentions":"not positive"},
         {"order":"2^4000", "mentions":"past the limit"},
-        {"order":"16*7", "S":"inf", "mentions":"roots of unity"},
+        {"order":"16*7", "S":"inf", "mentions":"divides p - 1"},
         {"Q":"inf", "R":"inf", "mentions":"not a basis"}])");
     for (nlohmann::json& job : jobs) job.insert(good.begin(), good.end());
     check_refusals({"pairing"}, jobs);

@@ -1,6 +1,7 @@
 #include <isoforge/pairing.h>
 #include <array>
 #include <isoforge/chain.hpp>
+#include <isoforge/isogeny.hpp>
 
 #include "tests/library/curve/supersingular.hpp"
 #include "tests/support/catch.hpp"

@@ -1,6 +1,6 @@
 include(${PROJECT_SOURCE_DIR}/tests/support/checkers.cmake)
 
-isoforge_add_test(csidh SOURCES csidh.cpp key_spaces.cpp LIBRARIES isoforge_protocols_static)
+isoforge_add_test(csidh SOURCES csidh.cpp ctidh_command.cpp key_spaces.cpp LIBRARIES isoforge_protocols_static)
 add_dependencies(test-csidh isoforge_program)
 isoforge_add_slow_test(csidh-large COMMAND test-csidh "[large]")
 set_tests_properties(csidh-large PROPERTIES SKIP_RETURN_CODE 77)

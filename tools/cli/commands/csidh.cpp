@@ -1,135 +1,43 @@
 #include <algorithm>
-#include <cctype>
+#include <cmath>
+#include <list>
 
-#include <isoforge/csidh.hpp>
-
-#include "host/toolkit/number/pasted.hpp"
 #include "tools/cli/support/command.hpp"
+#include "tools/cli/support/csidh_keys.hpp"
+#include "tools/cli/support/csidh_spaces.hpp"
 #include "tools/cli/support/job_fields.hpp"
 #include "tools/cli/support/jobs.hpp"
 
 namespace isoforge::cli {
 namespace {
 
-constexpr unsigned usual_bound = CsidhOptions{}.bound;
-
-// Without commas, 1 -2 3 is one expression.
-std::string_view hint_of_commas(const Job& job) {
-    const std::string* text = job.has("exponents") ? job.at("exponents").text() : nullptr;
-    const bool may_be_list = text != nullptr && text->find_first_of(" \t;") != text->npos;
-    return may_be_list ? "; a list needs commas, as in [1,-2,3]" : "";
-}
-
-Csidh::Secret read_exponents(const Job& job) try {
-    Csidh::Secret secret;
-    for (const JsonValue& value : job.entries("exponents")) {
-        const std::string name = fmt::format("exponents[{}]", secret.size());
-        const Integer exponent = read_integer(value, name);
-        if (abs(exponent) > ISOFORGE_CSIDH_MAX_EXPONENT) {
-            throw InputError("{}: {} is past the limit of {} either way", name, excerpt(exponent.get_str()),
-                             ISOFORGE_CSIDH_MAX_EXPONENT);
-        }
-        secret.push_back(static_cast<std::int16_t>(exponent.get_si()));
-    }
-    return secret;
-} catch (const InputError& error) {
-    throw InputError("{}{}", error.what(), hint_of_commas(job));
-}
-
-// The job's "bound", or else the least that holds the secret and the usual keys.
-unsigned read_bound(const Job& job, const Csidh::Secret& secret) {
-    int largest = 0;
-    for (const int exponent : secret) largest = std::max(largest, std::abs(exponent));
-    if (!job.has("bound")) return std::max<unsigned>(usual_bound, largest);
-    const Integer bound = job.integer("bound");
-    if (bound < 1 || bound > ISOFORGE_CSIDH_MAX_EXPONENT) {
-        throw InputError("bound: {} is not from 1 to {}", excerpt(job.text("bound")),
-                         ISOFORGE_CSIDH_MAX_EXPONENT);
-    }
-    if (bound < largest)
-        throw InputError("exponents: one of size {} is past the bound, {}", largest, bound.get_ui());
-    return static_cast<unsigned>(bound.get_ui());
-}
-
-// A public key by any other name may be the sender's own, or a peer's bytes.
-KeySpellings public_key_spellings() {
-    return {"A",
-            {},
-            {"pk", "key", "publickey", "pubkey", "public", "pub", "peer", "peerkey", "peerpk", "curve",
-             "coefficient"}};
-}
-
-// In lower case. Those of their_pkA2 are their, pk and a.
-std::vector<std::string> words_of_name(std::string_view name) {
-    std::vector<std::string> words;
-    unsigned char last = 0;
-    for (const unsigned char c : name) {
-        if (std::isalpha(c) != 0) {
-            if (std::isalpha(last) == 0 || (std::islower(last) != 0 && std::isupper(c) != 0))
-                words.emplace_back();
-            words.back() += static_cast<char>(std::tolower(c));
-        }
-        last = c;
-    }
-    return words;
-}
-
-bool suggests_public_key(std::string_view name) {
-    constexpr std::string_view marks[] = {"pk", "pka", "pkb", "pub", "pubkey", "public", "publickey", "peer"};
-    const std::vector<std::string> words = words_of_name(name);
-    if (words.empty() || name.starts_with('_') || words.front() == "want" || words.front() == "expected")
-        return false;
-    return words.front() == "a" || words.back() == "a" ||
-           std::ranges::find_first_of(words, marks) != words.end();
-}
-
-// For a job without "A", whose answer is the sender's own public key: that must not pass for a shared secret.
-void refuse_stray_public_key(const Job& job) {
-    const KeySpellings spellings = public_key_spellings();
-    for (const auto& [name, value] : job.members()) {
-        if (!suggests_public_key(name) && std::ranges::count(spellings.refused, plain_spelling(name)) == 0)
-            continue;
-        if (value.is_null()) {
-            throw InputError("the key {} is null: give the public key as \"A\", or 0 for the starting curve",
-                             excerpt(name));
-        }
-        const bool is_label = value.text() != nullptr && std::ranges::none_of(*value.text(), is_digit);
-        if (is_label) continue;
-        throw InputError(
-            "the key {} is ambiguous: call it \"A\" if that is what it is, or else remove it or set \"A\" to "
-            "0",
-            excerpt(name));
-    }
-}
-
-// An answer of `isogeny` may name its curve by both A and c.
-Csidh::Key read_key(const core::Field& field, const Job& job, bool is_required) {
-    if (job.has("c") && job.integer("c") != 1)
-        throw InputError("c: a public key is a Montgomery curve y^2 = x^3 + A x^2 + x, so c is 1");
-    if (!job.has("A")) refuse_stray_public_key(job);
-    Csidh::Key key(field.encoded_size());
-    if (is_required || job.has("A")) field.encode(key.data(), read_element(field, job.at("A"), "A").data());
-    return key;
-}
-
-JsonValue write_key(const Csidh::Key& key) {
-    Integer a;
-    mpz_import(a.get_mpz_t(), key.size(), -1, 1, 0, 0, key.data());
-    return to_hex(a);
+std::vector<JobKey> csidh_job_keys() {
+    return {
+        {{"params", {"p", "prime", "modulus", "param", "parameters", "preset"}},
+         "the prime, as a preset or an expression (default: csidh-512, or ctidh-512 for highctidh's keys)"},
+        {{"op", {"operation"}}, "act (the default), keygen, validate, space, import or export"},
+        {public_key_spellings(ISOFORGE_KEYS_NATIVE), "the public key (default: 0, the starting curve)"},
+        {{"exponents", {"exponent", "secret", "sk", "secretkey", "privatekey"}},
+         "the secret key: a list with one for each odd prime of p + 1"},
+        {public_key_spellings(ISOFORGE_KEYS_HIGHCTIDH), "with --keys, the public key in hexadecimal"},
+        {{"secret", {"sk", "secretkey", "privatekey"}}, "with --keys, the secret key in hexadecimal"},
+        {{"bound", {"maxexponent"}}, "the public bound on the exponents (default: 5, or their largest)"},
+        {{"bounds", {"batchbounds"}}, "a bound for each batch, or for each prime"},
+        {{"batches", {"batchsizes", "batchsize", "batch"}}, "how many primes each batch has, as in CTIDH"},
+        {{"primes", {"ells", "degrees"}}, "the odd primes of p + 1 that take steps (default: all)"},
+        {{"bits", {"keybits"}}, "for space: find fast batches and bounds for 2^bits keys"}};
 }
 
 class CsidhCommand : public Command {
 public:
     void declare(Options& options) override {
-        jobs_.declare(options, {{{"params", {"p", "prime", "modulus", "param", "parameters", "preset"}},
-                                 "the prime, as a preset or an expression (default: csidh-512)"},
-                                {{"op", {"operation"}}, "act (the default), keygen or validate"},
-                                {public_key_spellings(), "the public key (default: 0, the starting curve)"},
-                                {{"exponents", {"exponent", "secret", "sk", "secretkey", "privatekey"}},
-                                 "the secret key: a list with one for each odd prime of p + 1"},
-                                {{"bound", {"bounds", "maxexponent"}},
-                                 "the public bound on the exponents (default: 5, or their largest)"}});
+        jobs_.declare(options, csidh_job_keys());
         fields_.declare(options);
+        options.choice("--keys", format_,
+                       {{"native", ISOFORGE_KEYS_NATIVE},
+                        {"highctidh", ISOFORGE_KEYS_HIGHCTIDH},
+                        {"circl", ISOFORGE_KEYS_CIRCL}},
+                       "Read and write keys as that library's bytes");
         options.choice("--variant", options_.variant,
                        {{"fast", ISOFORGE_CSIDH_FAST}, {"constant-time", ISOFORGE_CSIDH_CONSTANT_TIME}},
                        "The time of fast, the default, reveals the exponents");
@@ -146,51 +54,122 @@ public:
     }
 
 private:
+    // A handle, and what it was made for.
+    struct Prepared {
+        std::shared_ptr<const core::Field> field;
+        SpaceRequest request;
+        Csidh csidh;
+    };
+
+    static constexpr std::size_t most_prepared = 4;
+
     JsonObject solve(const Job& job) {
         const std::string op = job.has("op") ? job.word("op") : "act";
-        if (op != "act" && op != "keygen" && op != "validate") {
-            throw InputError("op: {} is not one of act, keygen, validate", excerpt(op));
+        const std::string usual = format_ == ISOFORGE_KEYS_HIGHCTIDH ? "ctidh-512" : "csidh-512";
+        const std::string& params = job.has("params") ? job.text("params") : usual;
+        Prepared& set = prepare(fields_.field_of(params, 1), SpaceRequest(job, params));
+        if (op == "space") return describe(job, set.csidh);
+        if (op == "keygen") return generate(job, set);
+        if (op == "import" || op == "export") return convert(job, set, op == "import");
+        if (op != "act" && op != "validate") {
+            throw InputError("op: {} is not one of act, keygen, validate, space, import, export",
+                             excerpt(op));
         }
-        const auto field = fields_.field_of(job.has("params") ? job.text("params") : "csidh-512", 1);
-        Csidh::Secret secret = op == "act" ? read_exponents(job) : Csidh::Secret();
-        Csidh& csidh = prepare(field, read_bound(job, secret));
-        if (op == "keygen") {
-            secret = csidh.generate_secret();
-            return {{"exponents", JsonList(secret.begin(), secret.end())},
-                    {"result", write_key(csidh.public_key(secret))}};
-        }
-        const Csidh::Key key = read_key(*field, job, op == "validate");
-        if (op == "validate") {
-            csidh.validate(key);
-            return {{"result", write_key(key)}};
-        }
-        if (secret.size() != csidh.primes().size()) {
-            throw InputError("exponents: there are {}, and this prime needs {}{}", secret.size(),
-                             csidh.primes().size(), hint_of_commas(job));
-        }
-        return {{"result", write_key(csidh.act(key, secret))}};
+        const CsidhKeys keys(*set.field, set.csidh, format_);
+        return {{"result", keys.write_key(op == "act" ? act(job, set) : valid_key(job, keys, set.csidh))}};
     }
 
-    Csidh& prepare(const std::shared_ptr<const core::Field>& field, unsigned bound) {
-        if (!csidh_ || field != field_ || bound != options_.bound) {
-            csidh_.reset();
-            field_ = field;
-            options_.bound = bound;
-            csidh_.emplace(Field::borrow(field.get()), options_);
+    // Runs `work` on the job's public key, and explains a failure that another encoding has caused.
+    template <class Work>
+    static Csidh::Key with_key(const Job& job, const CsidhKeys& keys, bool is_required,
+                               const Work& work) try {
+        return work(keys.read_key(job, is_required));
+    } catch (const std::exception&) {
+        keys.refuse_other_encoding(job);
+        throw;
+    }
+
+    static Csidh::Key valid_key(const Job& job, const CsidhKeys& keys, Csidh& csidh) {
+        return with_key(job, keys, true, [&](const Csidh::Key& key) {
+            csidh.validate(key);
+            return key;
+        });
+    }
+
+    Csidh::Key act(const Job& job, Prepared& set) {
+        const CsidhKeys keys(*set.field, set.csidh, format_);
+        const Csidh::Secret secret = keys.read_secret(job);
+        Csidh& csidh = holding(secret, set);
+        return with_key(job, keys, false, [&](const Csidh::Key& key) { return csidh.act(key, secret); });
+    }
+
+    JsonObject generate(const Job& job, Prepared& set) const {
+        if (format_ == ISOFORGE_KEYS_HIGHCTIDH && set.request.ctidh_set == 0)
+            job.warn("highctidh takes only the secrets of its own sets, such as ctidh-512");
+        const CsidhKeys keys(*set.field, set.csidh, format_);
+        const Csidh::Secret secret = set.csidh.generate_secret();
+        return {keys.write_secret(secret), {"result", keys.write_key(set.csidh.public_key(secret))}};
+    }
+
+    JsonObject convert(const Job& job, Prepared& set, bool is_import) {
+        if (format_ == ISOFORGE_KEYS_NATIVE)
+            throw InputError("op: import and export need --keys highctidh or --keys circl");
+        const CsidhKeys from(*set.field, set.csidh, is_import ? format_ : ISOFORGE_KEYS_NATIVE);
+        const CsidhKeys to(*set.field, set.csidh, is_import ? ISOFORGE_KEYS_NATIVE : format_);
+        JsonObject answer;
+        if (job.has(is_import ? "secret" : "exponents")) {
+            const Csidh::Secret secret = from.read_secret(job);
+            holding(secret, set);
+            answer.push_back(to.write_secret(secret));
         }
-        return *csidh_;
+        if (job.has(from.key_name()) || answer.empty())
+            answer.emplace_back(to.key_name(), to.write_key(valid_key(job, from, set.csidh)));
+        return answer;
+    }
+
+    static JsonObject describe(const Job& job, const Csidh& csidh) {
+        if (!job.has("bits")) return write_key_space(csidh);
+        const auto most = static_cast<unsigned>(static_cast<double>(csidh.primes().size()) *
+                                                std::log2(2 * ISOFORGE_CSIDH_MAX_EXPONENT + 1));
+        const Integer bits = job.integer("bits");
+        if (bits < 1 || bits > most) {
+            throw InputError("bits: {} is not from 1 to {}, the most that {} primes give",
+                             excerpt(job.text("bits")), most, csidh.primes().size());
+        }
+        return write_key_space(csidh.planned(bits.get_d()));
+    }
+
+    // A handle like that of `set` that takes the secret.
+    Csidh& holding(const Csidh::Secret& secret, const Prepared& set) {
+        SpaceRequest request = set.request;
+        request.widen_for(secret);
+        Csidh& csidh = prepare(set.field, request).csidh;
+        require_in_key_space(secret, csidh.space());
+        return csidh;
+    }
+
+    // The result stays valid for a few more calls.
+    Prepared& prepare(const std::shared_ptr<const core::Field>& field, const SpaceRequest& request) {
+        const auto found = std::ranges::find_if(
+            prepared_, [&](const Prepared& set) { return set.field == field && set.request == request; });
+        if (found != prepared_.end()) {
+            prepared_.splice(prepared_.begin(), prepared_, found);
+        } else {
+            prepared_.push_front({field, request, request.create(field.get(), options_)});
+            if (prepared_.size() > most_prepared) prepared_.pop_back();
+        }
+        return prepared_.front();
     }
 
     JobRunner jobs_;
     FieldCache fields_;
     CsidhOptions options_{ISOFORGE_CSIDH_FAST};
-    // What the last job used.
-    std::shared_ptr<const core::Field> field_;
-    std::optional<Csidh> csidh_;
+    isoforge_key_format format_ = ISOFORGE_KEYS_NATIVE;
+    std::list<Prepared> prepared_;  // the latest first
 };
 
 const Registration<CsidhCommand> csidh_command(
-    "csidh", "Generate, validate and apply CSIDH keys: one JSON line for each job",
+    "csidh", "Generate, validate and apply CSIDH and CTIDH keys: one JSON line for each job",
     "isoforge csidh --params 419 --A 0 --exponents 1,-2,3");
 
 }  // namespace

@@ -32,6 +32,15 @@ void feed_csidh(Bytes key) {
     require(std::ranges::equal(csidh.act(moved, Secret{-1, 2, 0}), key), "an action can be undone");
 }
 
+void feed_foreign_csidh(Bytes bytes, unsigned choice) {
+    static Csidh csidh(field_of("419", 1));
+    const auto format = static_cast<isoforge_key_format>(choice % 3);
+    const Csidh::Bytes again = choice % 2 == 0
+                                   ? csidh.export_key(csidh.import_key(bytes, format), format)
+                                   : csidh.export_secret(csidh.import_secret(bytes, format), format);
+    require(std::ranges::equal(again, bytes), "a key has one encoding in each format");
+}
+
 void feed_sidh(Bytes bytes, unsigned choice) {
     static std::array handles{
         Sidh(field_of("2^4*3^3-1", 2)),
@@ -75,11 +84,13 @@ void feed(std::string_view input) try {
     const Bytes bytes(reinterpret_cast<const std::uint8_t*>(input.data()) + 1, input.size() - 1);
     // SIKE is a thousand times slower than the others, so it gets few of the choices.
     if (choice < 3) return feed_sike(bytes, choice);
+    if (choice >= 224) return feed_foreign_csidh(bytes, choice);
     return choice < 64 ? feed_csidh(bytes) : feed_sidh(bytes, choice);
 } catch (const Error& error) {
     const isoforge_status status = error.status();
     require(status == ISOFORGE_WRONG_LENGTH || status == ISOFORGE_VALUE_OUT_OF_RANGE ||
                 status == ISOFORGE_SINGULAR_CURVE || status == ISOFORGE_NOT_SUPERSINGULAR ||
+                status == ISOFORGE_OTHER_KEY_ENCODING || status == ISOFORGE_EXPONENT_OUT_OF_RANGE ||
                 status == ISOFORGE_INVALID_PUBLIC_KEY || status == ISOFORGE_SECRET_OUT_OF_RANGE,
             error.what());
 }

@@ -28,7 +28,6 @@ unsigned leaks_of(const Field& field, const CsidhOptions& options, const CsidhSp
     const csidh::Parameters parameters(field, lists.primes);
     Csidh::Secret secret(parameters.primes().size());
     const csidh::KeySpace space(secret.size(), lists.batch_sizes, lists.bounds, options.bound);
-    Curve curve = parameters.curves().curve(field.element(0));
     Bytes result(field.encoded_size());
     TrackedChance chance;
     const unsigned leaks = leaks_in([&] {
@@ -40,7 +39,8 @@ unsigned leaks_of(const Field& field, const CsidhOptions& options, const CsidhSp
             import_secret(secret, stored, format, chance);
         }
         space.require(secret, chance);
-        csidh::GroupAction(parameters, space, options, chance).apply(curve, secret);
+        const Curve curve =
+            csidh::GroupAction(parameters, space, options, chance).apply_to_key(field.element(0), secret);
         field.encode(result, parameters.curves().coefficient(curve));
         Bytes exported(csidh::key_size(field, ISOFORGE_KEYS_HIGHCTIDH));
         export_key(exported, field, result, ISOFORGE_KEYS_HIGHCTIDH, chance);

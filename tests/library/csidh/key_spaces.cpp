@@ -1,7 +1,7 @@
 // CSIDH on any prime, CTIDH's key spaces, and the keys of other libraries, through <isoforge/csidh.hpp>.
 #include <cmath>
 #include <map>
-#include <random>
+#include <set>
 
 #include "host/library/protocols/csidh/space_planner.hpp"
 #include "tests/library/csidh/seeded_chance.hpp"
@@ -62,16 +62,23 @@ TEST_CASE("on tiny primes of any shape, the valid keys are the orbit, and every 
 }
 
 TEST_CASE("an action on a large prime refuses what validation does") {
-    Csidh csidh(csidh_field("2^300*3^4*5*7^2*11*433-1"), {.bound = 1});
-    const Secret secret(csidh.primes().size(), 1);
-    // A = 6 is supersingular, and 32 is a square where 8 divides p + 1.
-    for (const auto& [a, verdict] : {std::pair{6, ISOFORGE_OUTSIDE_ORBIT}, {5, ISOFORGE_NOT_SUPERSINGULAR}}) {
+    const Field field = csidh_field("2^300*3^4*5*7^2*11*433-1");
+    const auto variant = GENERATE(ISOFORGE_CSIDH_CONSTANT_TIME, ISOFORGE_CSIDH_FAST);
+    const std::uint32_t bound = GENERATE(0, 2);
+    const std::uint32_t first_size = GENERATE(1, 4);
+    Csidh csidh(field, {variant}, {.batch_sizes = {first_size, 5 - first_size}, .bounds = {bound, bound}});
+    const Secret secret = csidh.generate_secret();
+    std::set<isoforge_status> verdicts;
+    for (int a = 0; a < 40; ++a) {
         const Bytes key = bytes_of(a, csidh.key_size());
-        CHECK(isoforge_csidh_validate(csidh, key.data(), key.size()) == verdict);
-        CHECK(isoforge_csidh_act(csidh, Bytes(key).data(), key.data(), key.size(), secret.data(),
-                                 secret.size()) == verdict);
+        const isoforge_status verdict = isoforge_csidh_validate(csidh, key.data(), key.size());
+        CHECK(status_of_call([&] { return csidh.act(key, secret); }) == verdict);
+        verdicts.insert(verdict);
     }
-    CHECK_NOTHROW(csidh.validate(csidh.public_key(secret)));
+    // A = 6 is supersingular, and 32 is a square where 8 divides p + 1.
+    CHECK(verdicts ==
+          std::set{ISOFORGE_OK, ISOFORGE_SINGULAR_CURVE, ISOFORGE_NOT_SUPERSINGULAR, ISOFORGE_OUTSIDE_ORBIT});
+    CHECK_NOTHROW(csidh.act(csidh.public_key(secret), secret));
 }
 
 TEST_CASE("chosen primes with their own bounds act as they do among all") {

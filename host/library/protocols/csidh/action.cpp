@@ -1,6 +1,8 @@
 // What the two walks share.
 #include "host/library/protocols/csidh/action.hpp"
 
+#include "host/library/protocols/csidh/validation.hpp"
+
 namespace isoforge::csidh {
 namespace {
 
@@ -21,7 +23,20 @@ GroupAction::GroupAction(const Parameters& parameters, const KeySpace& space, co
 
 void GroupAction::apply(isoforge_curve* curve, std::span<const std::int16_t> exponents) {
     if (options_.variant == ISOFORGE_CSIDH_FAST) return apply_vartime(curve, exponents);
-    apply_in_constant_time(curve, exponents);
+    apply_in_constant_time(curve, exponents, true);
+}
+
+// The constant-time walk multiplies a random point by nearly all of p + 1 anyway, if it has a step to take.
+Curve GroupAction::apply_to_key(const isoforge_element* a, std::span<const std::int16_t> exponents) {
+    if (options_.variant == ISOFORGE_CSIDH_CONSTANT_TIME && space_.bits() > 0 &&
+        lacks_only_spot_check_vartime(parameters_, a)) {
+        Curve curve = parameters_.curves().curve(a);
+        apply_in_constant_time(curve, exponents, false);
+        return curve;
+    }
+    Curve curve = valid_curve_vartime(parameters_, a, &chance_);
+    apply(curve, exponents);
+    return curve;
 }
 
 GroupAction::Side GroupAction::sample(isoforge_point* p, const isoforge_curve* curve) {

@@ -15,6 +15,8 @@ public:
 
     // The curve must be supersingular. In constant time, the exponents must be in the key space.
     void apply(isoforge_curve* curve, std::span<const std::int16_t> exponents);
+    // The same from a public key, which it validates. Throws Error.
+    Curve apply_to_key(const isoforge_element* a, std::span<const std::int16_t> exponents);
 
 private:
     class FastWalk;
@@ -25,7 +27,8 @@ private:
     enum Side { on_curve, on_twist };
 
     void apply_vartime(isoforge_curve* curve, std::span<const std::int16_t> exponents);
-    void apply_in_constant_time(isoforge_curve* curve, std::span<const std::int16_t> exponents);
+    void apply_in_constant_time(isoforge_curve* curve, std::span<const std::int16_t> exponents,
+                                bool is_validated);
 
     // A uniform point of one side, which it returns. Both sides have as many x, on every curve.
     Side sample(isoforge_point* p, const isoforge_curve* curve);

@@ -40,13 +40,10 @@ isoforge_status create_csidh(isoforge_csidh** csidh, const Make& make) {
     });
 }
 
-// The curve of a key, where null is A = 0. Throws Error if the key is not valid.
-Curve read_key(const csidh::Parameters& parameters, const std::uint8_t* key, std::size_t length,
-               csidh::Chance* chance) {
-    const Field& field = parameters.field();
+// Null is A = 0.
+Element read_key(const Field& field, const std::uint8_t* key, std::size_t length) {
     if (length != field.encoded_size()) throw Error(ISOFORGE_WRONG_LENGTH);
-    return valid_curve_vartime(parameters, key == nullptr ? Element(field) : field.decode({key, length}),
-                               chance);
+    return key == nullptr ? Element(field) : field.decode({key, length});
 }
 
 template <class Exponent>
@@ -129,7 +126,7 @@ isoforge_status isoforge_csidh_generate_secret(isoforge_csidh* csidh, int16_t* s
 isoforge_status isoforge_csidh_validate(isoforge_csidh* csidh, const uint8_t* key, size_t length) {
     return guard([&] {
         require_pointers(csidh, key);
-        read_key(csidh->parameters, key, length, nullptr);
+        valid_curve_vartime(csidh->parameters, read_key(csidh->parameters.field(), key, length));
     });
 }
 
@@ -138,9 +135,9 @@ isoforge_status isoforge_csidh_act(isoforge_csidh* csidh, uint8_t* result, const
     return guard([&] {
         const std::span exponents = exponents_of(csidh, secret, count);
         require_pointers(result);
-        Curve curve = read_key(csidh->parameters, key, length, &csidh->chance);
+        const Element a = read_key(csidh->parameters.field(), key, length);
         csidh->require_in_space(exponents);
-        csidh->action.apply(curve, exponents);
+        const Curve curve = csidh->action.apply_to_key(a, exponents);
         csidh->parameters.field().encode({result, length}, csidh->parameters.curves().coefficient(curve));
     });
 }

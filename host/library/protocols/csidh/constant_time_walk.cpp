@@ -11,11 +11,13 @@ namespace isoforge::csidh {
 
 class GroupAction::ConstantTimeWalk {
 public:
-    ConstantTimeWalk(GroupAction& action, isoforge_curve* curve, std::span<const std::int16_t> exponents)
+    ConstantTimeWalk(GroupAction& action, isoforge_curve* curve, std::span<const std::int16_t> exponents,
+                     bool is_validated)
         : action_(action),
           parameters_(action.parameters_),
           curves_(parameters_.curves()),
           curve_(curve),
+          is_validated_(is_validated),
           threads_(parameters_.bits() < bits_worth_threads ? 1 : action.options_.threads),
           stack_(parameters_.field(), 2 * std::min(exponents.size(), RoundStrategy::longest_round)),
           images_(stack_),
@@ -127,8 +129,18 @@ private:
         descend(parts.later, height);
     }
 
+    // The first kernel is a uniform point of one side, times all of p + 1 but its prime. Nothing that depends
+    // on the secret has been revealed before it.
+    void spot_check(const HiddenBatch& hidden, const isoforge_point* kernel) {
+        curves_.copy(images_[0], kernel);
+        hidden.clear_chosen(images_[0], curve_);
+        is_validated_ = action_.chance_.reveal(curves_.is_infinity(images_[0]));
+        if (!is_validated_) throw Error(ISOFORGE_NOT_SUPERSINGULAR);
+    }
+
     void try_step(std::size_t step, std::size_t height) {
         HiddenBatch& hidden = *pending_[step];
+        if (!is_validated_) spot_check(hidden, stack_[height]);
         const core::Mask fails =
             core::mask_of_bit(static_cast<core::Limb>(curves_.is_infinity(stack_[height]))) |
             hidden.loses_toss(tosses_.data()[step]);
@@ -144,6 +156,7 @@ private:
     const Parameters& parameters_;
     const Curves& curves_;
     isoforge_curve* curve_;
+    bool is_validated_;
     unsigned threads_;
     std::vector<HiddenBatch> batches_;
     std::vector<HiddenBatch*> pending_;  // those with steps left: the steps of the strategy
@@ -155,8 +168,9 @@ private:
     Curve codomain_;
 };
 
-void GroupAction::apply_in_constant_time(isoforge_curve* curve, std::span<const std::int16_t> exponents) {
-    ConstantTimeWalk(*this, curve, exponents).run();
+void GroupAction::apply_in_constant_time(isoforge_curve* curve, std::span<const std::int16_t> exponents,
+                                         bool is_validated) {
+    ConstantTimeWalk(*this, curve, exponents, is_validated).run();
 }
 
 }  // namespace isoforge::csidh

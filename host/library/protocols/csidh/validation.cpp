@@ -110,4 +110,8 @@ Curve valid_curve_vartime(const Parameters& parameters, const isoforge_element* 
     return curve;
 }
 
+bool lacks_only_spot_check_vartime(const Parameters& parameters, const isoforge_element* a) {
+    return parameters.bits() >= bits_worth_a_spot_check && !has_square_discriminant(parameters.field(), a);
+}
+
 }  // namespace isoforge::csidh

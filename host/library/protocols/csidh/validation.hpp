@@ -9,4 +9,8 @@ namespace isoforge::csidh {
 // long.
 Curve valid_curve_vartime(const Parameters& parameters, const isoforge_element* a, Chance* chance = nullptr);
 
+// Whether all that A has yet to pass is that test: p + 1 must kill a uniform point of its curve or of its
+// twist.
+bool lacks_only_spot_check_vartime(const Parameters& parameters, const isoforge_element* a);
+
 }  // namespace isoforge::csidh

@@ -12,6 +12,10 @@ add_executable(inner_product inner_product.cpp)
 target_compile_features(inner_product PRIVATE cxx_std_20)
 target_link_libraries(inner_product PRIVATE isoforge::isoforge)
 
+add_executable(ladders ladders.cpp)
+target_compile_features(ladders PRIVATE cxx_std_20)
+target_link_libraries(ladders PRIVATE isoforge::isoforge)
+
 add_executable(exchange exchange.cpp)
 target_compile_features(exchange PRIVATE cxx_std_20)
 target_link_libraries(exchange PRIVATE isoforge::protocols)

@@ -9,8 +9,9 @@ endforeach()
 configure_file(embedded_sources.cpp.in embedded_sources.cpp @ONLY)
 
 add_library(isoforge_cuda_objects OBJECT
-  cuda_device.cpp cuda_engine.cpp layout_kernels.cu range_check.cu runtime_compiler.cpp shape.cpp
-  staging.cpp ${CMAKE_CURRENT_BINARY_DIR}/embedded_sources.cpp
+  cuda_device.cpp cuda_engine.cpp interpreter.cpp kernel_cache.cpp layout_kernels.cu mask_kernel.cu program_launcher.cpp
+  program_source.cpp range_check.cu runtime_compiler.cpp shape.cpp staging.cpp
+  ${CMAKE_CURRENT_BINARY_DIR}/embedded_sources.cpp
   precompiled/group.cu precompiled/narrow.cu precompiled/wide.cu)
 set_target_properties(isoforge_cuda_objects PROPERTIES
   POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden CUDA_VISIBILITY_PRESET hidden

@@ -4,7 +4,6 @@
 
 #include <cstdio>
 
-#include "cuda/batch/runtime_compiler.hpp"
 #include "cuda/runtime/probe.hpp"
 #include "host/library/field/boundary.hpp"
 
@@ -25,11 +24,11 @@ isoforge::Error translate(const Error& error) {
     }
 }
 
-const void* CudaDevice::compiled_kernel(const std::string& name) {
+const void* CudaDevice::compiled_kernel(const KernelSource& source) {
     const std::lock_guard lock(compiling_);
-    if (const auto known = kernels_.find(name); known != kernels_.end()) return known->second.kernel;
+    if (const auto known = kernels_.find(source); known != kernels_.end()) return known->second.kernel;
 
-    const CompiledKernel compiled = compile_kernel(name, info_);
+    const CompiledKernel compiled = compile_kernel(source, info_);
     Loaded loaded;
     run([&] {
         cudaLibrary_t library = nullptr;
@@ -41,17 +40,17 @@ const void* CudaDevice::compiled_kernel(const std::string& name) {
         cudaFuncAttributes attributes{};
         ISOFORGE_CUDA_CHECK(cudaFuncGetAttributes(&attributes, loaded.kernel));
     });
-    return kernels_.emplace(name, std::move(loaded)).first->second.kernel;
+    return kernels_.emplace(source, std::move(loaded)).first->second.kernel;
 }
 
-bool CudaDevice::has_compiled(const std::string& name) {
+bool CudaDevice::has_compiled(const KernelSource& source) {
     const std::lock_guard lock(compiling_);
-    return kernels_.contains(name);
+    return kernels_.contains(source);
 }
 
-bool CudaDevice::is_repaid(const std::string& name, const CompileLedger& opening, double products) {
+bool CudaDevice::is_repaid(const KernelSource& source, const CompileLedger& opening, double products) {
     const std::lock_guard lock(compiling_);
-    return ledgers_.try_emplace(name, opening).first->second.repaid_by(products);
+    return ledgers_.try_emplace(source, opening).first->second.repaid_by(products);
 }
 
 namespace {

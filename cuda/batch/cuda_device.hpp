@@ -5,6 +5,7 @@
 #include <map>
 #include <mutex>
 
+#include "cuda/batch/runtime_compiler.hpp"
 #include "cuda/batch/shape.hpp"
 #include "cuda/runtime/devices.hpp"
 #include "cuda/runtime/memory_pool.hpp"
@@ -42,11 +43,11 @@ public:
     }
 
     // Compiles a kernel the first time that it is asked for, and keeps it as long as the device.
-    [[nodiscard]] const void* compiled_kernel(const std::string& name);
-    [[nodiscard]] bool has_compiled(const std::string& name);
+    [[nodiscard]] const void* compiled_kernel(const KernelSource& source);
+    [[nodiscard]] bool has_compiled(const KernelSource& source);
     // Records work that a kernel would have done. All the device's batches share one ledger for it, so that
     // many short ones add up.
-    [[nodiscard]] bool is_repaid(const std::string& name, const CompileLedger& opening, double products);
+    [[nodiscard]] bool is_repaid(const KernelSource& source, const CompileLedger& opening, double products);
 
 private:
     struct Unload {
@@ -60,8 +61,8 @@ private:
     DeviceInfo info_;
     MemoryPool pool_;
     std::mutex compiling_;
-    std::map<std::string, Loaded> kernels_;
-    std::map<std::string, CompileLedger> ledgers_;
+    std::map<KernelSource, Loaded> kernels_;
+    std::map<KernelSource, CompileLedger> ledgers_;
 };
 
 }  // namespace isoforge::gpu

@@ -2,6 +2,7 @@
 #include "cuda/batch/cuda_device.hpp"
 #include "cuda/batch/layout_kernels.hpp"
 #include "cuda/batch/precompiled/kernel_set.hpp"
+#include "cuda/batch/program_launcher.hpp"
 #include "cuda/batch/shape.hpp"
 #include "cuda/batch/staging.hpp"
 #include "cuda/runtime/launch.hpp"
@@ -27,7 +28,9 @@ public:
                   own_stream_ ? own_stream_->get() : static_cast<cudaStream_t>(options.stream)},
           canonical_bytes_(field.encoded_size() / field.degree()),
           general_(precompiled_kernels(tiling_.geometry)),
-          staging_(device.pool(), tiling_.stream, options.threads) {
+          staging_(device.pool(), tiling_.stream, options.threads),
+          programs_(*this, device, tiling_, staging_, plan,
+                    static_cast<isoforge_specialise>(options.specialise)) {
         require_stream_on_device();
         const Tuning& tuning = device.info().tuning;
         const std::size_t tile_bytes = sizeof(Word) * tiling_.degree * tiling_.geometry.tile_words();
@@ -42,6 +45,7 @@ public:
         quietly([this] {
             staging_.close();
             temporary_ = {};
+            programs_.release_memory();
             idle_.wait_for(tiling_.stream);
             device_.pool().trim();
         });
@@ -135,9 +139,26 @@ public:
         });
     }
 
+    void copy_elements(std::byte* out, std::size_t to, const std::byte* in, std::size_t from,
+                       std::size_t count) override {
+        device_.run([&] { gpu::copy_elements(tiling_, words(out), to, words(in), from, count); });
+    }
+
+    std::size_t prepare(const core::Bytecode& code, std::size_t jobs, std::size_t columns) override {
+        return device_.run([&] { return programs_.prepare(code, jobs, columns); });
+    }
+
+    void execute(const core::Execution& execution) override {
+        device_.run([&] { programs_.execute(execution, constant(plain_one)); });
+    }
+
+    const char* program_kernels() const override {
+        return programs_.is_compiled() ? "compiled" : "interpreted";
+    }
+
 private:
-    // One Fp tile each.
-    enum Constant { p, r_squared, plain_one, constant_count };
+    // One Fp tile each. The zeros after plain_one make it a tile of Fp2 too.
+    enum Constant { p, r_squared, plain_one, zero, constant_count };
 
     const Word* constant(Constant which) const {
         return constants_.data() + which * tiling_.geometry.tile_words();
@@ -289,6 +310,7 @@ private:
     Event idle_;
     StreamBuffer temporary_;
     Staging staging_;
+    ProgramLauncher programs_;
 };
 
 }  // namespace

@@ -60,6 +60,16 @@ __global__ void replace_zero_elements(Count* out, const Count* in, const Count* 
     }
 }
 
+// `to`, `from` and `count` are in threads' shares of an element.
+__global__ void copy_shares(Count* out, Count to, const Count* in, Count from, Count count, int rows) {
+    const Count share = own_tile() * warp_threads + lane();
+    if (share >= count) return;
+    const auto place = [=](Count index, int row) {
+        return (index / warp_threads * rows + row) * warp_threads + index % warp_threads;
+    };
+    for (int row = 0; row < rows; ++row) out[place(to + share, row)] = in[place(from + share, row)];
+}
+
 unsigned tiles_for(const Tiling& tiling, Count elements) {
     return static_cast<unsigned>((elements - 1) / tiling.geometry.tile_values() + 1);
 }
@@ -74,6 +84,14 @@ void scatter(const Tiling& tiling, Word* tiles, const std::uint8_t* values, Coun
 void gather(const Tiling& tiling, std::uint8_t* values, const Word* tiles, Count elements, int value_bytes) {
     launch(gather_tile, {tiles_for(tiling, elements), block_threads, tiling.stream}, tiling, values, tiles,
            elements, value_bytes);
+}
+
+void copy_elements(const Tiling& tiling, Word* out, Count to, const Word* in, Count from, Count count) {
+    if (count == 0) return;
+    const int group = tiling.geometry.group;
+    launch(copy_shares, {blocks_for(tiles_for(tiling, count)), block_threads, tiling.stream},
+           reinterpret_cast<Count*>(out), to * group, reinterpret_cast<const Count*>(in), from * group,
+           count * group, tiling.degree * tiling.geometry.words / 2);
 }
 
 void replace_zeros(const Tiling& tiling, Word* out, const Word* in, const Word* pattern,

@@ -22,6 +22,9 @@ void gather(const Tiling& tiling, std::uint8_t* values, const Word* tiles, Count
 void replace_zeros(const Tiling& tiling, Word* out, const Word* in, const Word* pattern,
                    const Word* substitute, Count tiles);
 
+// Between any two places, counted in elements, of different tiles.
+void copy_elements(const Tiling& tiling, Word* out, Count to, const Word* in, Count from, Count count);
+
 // A search of `count` residues of `width` words for the first that is not below the p of `p_tile`.
 struct RangeCheck {
     Geometry geometry;

@@ -9,6 +9,8 @@
 #include <memory>
 #include <vector>
 
+#include "cuda/batch/kernel_cache.hpp"
+
 namespace isoforge::gpu {
 namespace {
 
@@ -80,17 +82,7 @@ bool has_machine_code_for(int capability) {
     return std::ranges::find(known, capability) != known.end();
 }
 
-}  // namespace
-
-std::string runtime_compiler_version() {
-    if (nvrtc_library() == nullptr) return "";
-    int major = 0;
-    int minor = 0;
-    check(NVRTC(nvrtcVersion)(&major, &minor));
-    return std::to_string(major) + "." + std::to_string(minor);
-}
-
-CompiledKernel compile_kernel(const std::string& name, const DeviceInfo& device) {
+CompiledKernel run_compiler(const std::string& name, const std::string& text, const DeviceInfo& device) {
     std::vector<const char*> paths;
     std::vector<const char*> texts;
     for (const Source& source : embedded_sources()) {
@@ -98,8 +90,8 @@ CompiledKernel compile_kernel(const std::string& name, const DeviceInfo& device)
         texts.push_back(source.text);
     }
     nvrtcProgram program = nullptr;
-    check(NVRTC(nvrtcCreateProgram)(&program, "#include \"cuda/batch/device/kernels.cuh\"", "shaped.cu",
-                                    static_cast<int>(paths.size()), texts.data(), paths.data()));
+    check(NVRTC(nvrtcCreateProgram)(&program, text.c_str(), "kernel.cu", static_cast<int>(paths.size()),
+                                    texts.data(), paths.data()));
     const std::unique_ptr<nvrtcProgram, decltype(&nvrtcDestroyProgram)> owner(&program,
                                                                               NVRTC(nvrtcDestroyProgram));
     check(NVRTC(nvrtcAddNameExpression)(program, name.c_str()));
@@ -120,6 +112,37 @@ CompiledKernel compile_kernel(const std::string& name, const DeviceInfo& device)
     return {is_known ? read_output(program, NVRTC(nvrtcGetCUBINSize), NVRTC(nvrtcGetCUBIN))
                      : read_output(program, NVRTC(nvrtcGetPTXSize), NVRTC(nvrtcGetPTX)),
             symbol};
+}
+
+std::string cache_key(const KernelSource& source, const DeviceInfo& device) {
+    std::string key = "NVRTC " + runtime_compiler_version() + " for " + std::to_string(device.capability) +
+                      (device.simulated() ? ", simulated\n" : "\n") + source.name + "\n" + source.text;
+    for (const Source& header : embedded_sources()) key += header.text;
+    return key;
+}
+
+}  // namespace
+
+std::string runtime_compiler_version() {
+    if (nvrtc_library() == nullptr) return "";
+    int major = 0;
+    int minor = 0;
+    check(NVRTC(nvrtcVersion)(&major, &minor));
+    return std::to_string(major) + "." + std::to_string(minor);
+}
+
+CompiledKernel compile_kernel(const KernelSource& source, const DeviceInfo& device) {
+    if (source.text.empty())
+        return run_compiler(source.name, "#include \"cuda/batch/device/kernels.cuh\"", device);
+    const std::string key = cache_key(source, device);
+    if (std::optional<CompiledKernel> cached = read_cached_kernel(key)) return std::move(*cached);
+    CompiledKernel compiled = run_compiler(source.name, source.text, device);
+    write_cached_kernel(key, compiled);
+    return compiled;
+}
+
+bool is_cached(const KernelSource& source, const DeviceInfo& device) {
+    return read_cached_kernel(cache_key(source, device)).has_value();
 }
 
 }  // namespace isoforge::gpu

@@ -13,8 +13,22 @@ struct CompiledKernel {
     std::string symbol;
 };
 
-// `name` is an instance of a template in device/kernels.cuh. Throws isoforge::Error.
-[[nodiscard]] CompiledKernel compile_kernel(const std::string& name, const DeviceInfo& device);
+struct KernelSource {
+    // Of an instance of a template in device/kernels.cuh.
+    KernelSource(std::string instance) : name(std::move(instance)) {}
+    // Of a kernel in a text of its own. Only these are kept in the cache on disk.
+    KernelSource(std::string kernel, std::string own_text)
+        : name(std::move(kernel)), text(std::move(own_text)) {}
+
+    auto operator<=>(const KernelSource&) const = default;
+
+    std::string name;
+    std::string text;
+};
+
+// Both throw isoforge::Error.
+[[nodiscard]] CompiledKernel compile_kernel(const KernelSource& source, const DeviceInfo& device);
+[[nodiscard]] bool is_cached(const KernelSource& source, const DeviceInfo& device);
 
 // As "13.0", or empty where NVRTC cannot be loaded.
 [[nodiscard]] std::string runtime_compiler_version();

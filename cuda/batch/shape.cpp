@@ -11,6 +11,9 @@ namespace {
 // a second, and the seconds that NVRTC and the driver take for each word product in a thread's code.
 constexpr double products_a_second = 32 * 1.7e9;
 constexpr double compile_seconds = 1.5e-3;
+// The same for a program: for the headers, and for each word of each statement.
+constexpr double least_compile_seconds = 0.2;
+constexpr double statement_word_seconds = 5e-4;
 
 // With fewer low words of ones, a group's rounds would be too short to gain anything.
 constexpr std::size_t least_group_shift = 4;
@@ -32,6 +35,18 @@ std::size_t multiplier_share(const ReductionPlan& plan, Geometry geometry) {
     return std::min(words, ((plan.multiplier.size() - 1) / geometry.group + 1) | 1);
 }
 
+// The word products of one field product in the shaped kernel, over all its threads.
+double shaped_products(const ReductionPlan& plan, Geometry geometry) {
+    const double all = geometry.value_words();
+    if (geometry.group > 1)
+        return all * (all + geometry.group * static_cast<double>(multiplier_share(plan, geometry)));
+    const auto used = static_cast<double>(plan.words);
+    const auto nonzero = std::ranges::count_if(plan.multiplier, [](std::uint64_t word) { return word != 0; });
+    return used * used + all * static_cast<double>(nonzero + (plan.shift == 0 ? 1 : 0));
+}
+
+}  // namespace
+
 std::string shaped_field(const ReductionPlan& plan) {
     const Geometry geometry = Geometry::holding(plan.words);
     const auto words = static_cast<std::size_t>(geometry.words);
@@ -49,18 +64,6 @@ std::string shaped_field(const ReductionPlan& plan) {
                     {words, plan.spare_bits + word_bits * (words - plan.words), plan.shift, zeros});
 }
 
-// The word products of one field product in the shaped kernel, over all its threads.
-double shaped_products(const ReductionPlan& plan, Geometry geometry) {
-    const double all = geometry.value_words();
-    if (geometry.group > 1)
-        return all * (all + geometry.group * static_cast<double>(multiplier_share(plan, geometry)));
-    const auto used = static_cast<double>(plan.words);
-    const auto nonzero = std::ranges::count_if(plan.multiplier, [](std::uint64_t word) { return word != 0; });
-    return used * used + all * static_cast<double>(nonzero + (plan.shift == 0 ? 1 : 0));
-}
-
-}  // namespace
-
 std::string shaped_kernel_name(const ReductionPlan& plan, unsigned degree) {
     const std::string base = shaped_field(plan);
     if (base.empty()) return "";
@@ -73,6 +76,16 @@ CompileLedger::CompileLedger(const ReductionPlan& plan, unsigned degree, int mul
     const double shaped = shaped_products(plan, geometry);
     saving_ = degree * (2 * all * all + all - shaped) / (products_a_second * multiprocessors);
     debt_ = shaped / (geometry.group * geometry.group) * compile_seconds;
+}
+
+// The interpreter passes every value through memory, which about doubles the time of the general kernel.
+CompileLedger::CompileLedger(const ReductionPlan& plan, unsigned degree, int multiprocessors,
+                             std::size_t statements)
+    : CompileLedger(plan, degree, multiprocessors) {
+    const auto words = static_cast<double>(plan.words);
+    saving_ += degree * 2 * words * words / (products_a_second * multiprocessors);
+    debt_ +=
+        least_compile_seconds + static_cast<double>(statements) * degree * words * statement_word_seconds;
 }
 
 bool CompileLedger::repaid_by(double products) {

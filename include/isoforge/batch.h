@@ -50,7 +50,8 @@ ISOFORGE_API void* isoforge_batch_stream(const isoforge_batch* batch);
 /* The kernels now in use, in words for people. The text lasts until the next call on the batch. */
 ISOFORGE_API const char* isoforge_batch_kernels(const isoforge_batch* batch);
 /* The details of the last failed call whose output belonged to this batch. The text lasts until the next
- * failure. After ISOFORGE_VALUE_OUT_OF_RANGE, *index is the first element at fault. `index` may be null. */
+ * failure. After ISOFORGE_VALUE_OUT_OF_RANGE or a job's failure, *index is the first at fault. `index` may
+ * be null. */
 ISOFORGE_API const char* isoforge_batch_error(const isoforge_batch* batch, size_t* index);
 
 /* `length` zeros, in the device's memory. On failure *vector is null. */
@@ -88,6 +89,15 @@ ISOFORGE_API isoforge_status isoforge_vector_pow_vartime(isoforge_vector* r, con
                                                          const uint8_t* exponent, size_t length);
 /* For three products an element. Zeros give zero, and spoil nothing else. */
 ISOFORGE_API isoforge_status isoforge_vector_invert(isoforge_vector* r, const isoforge_vector* a);
+/* The roots that isoforge_sqrt() picks, and zero for an element that is not a square. */
+ISOFORGE_API isoforge_status isoforge_vector_sqrt(isoforge_vector* r, const isoforge_vector* a);
+/* These two take the canonical bytes of one element. */
+ISOFORGE_API isoforge_status isoforge_vector_add_constant(isoforge_vector* r, const isoforge_vector* a,
+                                                          const uint8_t* value, size_t length);
+ISOFORGE_API isoforge_status isoforge_vector_fill(isoforge_vector* r, const uint8_t* value, size_t length);
+/* r[to + i] = a[from + i] for each i below `count`. The lengths may differ, and the slices may overlap. */
+ISOFORGE_API isoforge_status isoforge_vector_copy(isoforge_vector* r, size_t to, const isoforge_vector* a,
+                                                  size_t from, size_t count);
 
 typedef enum isoforge_operation {
     ISOFORGE_OPERATION_ADD = 0, /* in these three, b holds as many elements as a */

@@ -3,6 +3,7 @@
 
 #include <isoforge/batch.h>
 
+#include <algorithm>
 #include <isoforge/field.hpp>
 #include <string>
 #include <utility>
@@ -95,6 +96,22 @@ public:
         check(isoforge_vector_pow_vartime(*this, a, exponent.data(), exponent.size()));
     }
     void invert(const Vector& a) { check(isoforge_vector_invert(*this, a)); }
+    void sqrt(const Vector& a) { check(isoforge_vector_sqrt(*this, a)); }
+    void add_constant(const Vector& a, Bytes value) {
+        check(isoforge_vector_add_constant(*this, a, value.data(), value.size()));
+    }
+    void fill(Bytes value) { check(isoforge_vector_fill(*this, value.data(), value.size())); }
+    void copy(std::size_t to, const Vector& a, std::size_t from, std::size_t count) {
+        check(isoforge_vector_copy(*this, to, a, from, count));
+    }
+
+    // A new vector, with copies of these elements or of all.
+    [[nodiscard]] Vector slice(std::size_t first, std::size_t count) const {
+        Vector part(batch(), std::min(count, size()));
+        part.copy(0, *this, first, count);
+        return part;
+    }
+    [[nodiscard]] Vector clone() const { return slice(0, size()); }
 
 private:
     // The deleter holds the batch, which so outlives the vector through every move.

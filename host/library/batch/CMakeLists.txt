@@ -1,6 +1,6 @@
 isoforge_add_layer(batch
   batch.cpp c_api.cpp inversion.cpp power.cpp range_check.cpp streaming.cpp vector.cpp
-  lanes/lane_engine.cpp lanes/lane_field.cpp lanes/portable.cpp)
+  lanes/lane_engine.cpp lanes/lane_field.cpp lanes/lane_interpreter.cpp lanes/portable.cpp)
 
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   target_sources(isoforge_batch PRIVATE lanes/avx2.cpp lanes/ifma.cpp)

@@ -76,6 +76,15 @@ void Batch::compute(isoforge_operation operation, std::byte* out, const std::byt
     }
 }
 
+void Batch::add_constant(std::byte* out, const std::byte* a, Bytes value, std::size_t tiles) {
+    check_canonical(value, 1, " of the constant");
+    if (tiles == 0) return;
+    std::byte* const constant = borrow(1);
+    engine_->read(constant, value.data(), canonical(1));
+    const Step step{constant, a != nullptr ? Action::add : Action::load, 0};
+    engine_->run(out, a != nullptr ? a : out, tiles, {&step, 1});
+}
+
 void Batch::multiply(std::byte* out, const std::byte* a, const std::byte* b, std::size_t tiles) {
     compute(ISOFORGE_OPERATION_MUL, out, a, {b}, tiles);
 }

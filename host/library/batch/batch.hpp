@@ -13,15 +13,22 @@ namespace isoforge::core {
 
 using Bytes = std::span<const std::uint8_t>;
 
-class UnreducedElement : public Error {
+// A failure that one element or one job causes.
+class ErrorAtIndex : public Error {
 public:
-    UnreducedElement(std::size_t index, const std::string& of)
-        : Error(ISOFORGE_VALUE_OUT_OF_RANGE, "element " + std::to_string(index) + of + " is not below p"),
-          index_(index) {}
+    ErrorAtIndex(isoforge_status status, const std::string& message, std::size_t index)
+        : Error(status, message), index_(index) {}
     [[nodiscard]] std::size_t index() const { return index_; }
 
 private:
     std::size_t index_;
+};
+
+class UnreducedElement : public ErrorAtIndex {
+public:
+    UnreducedElement(std::size_t index, const std::string& of)
+        : ErrorAtIndex(ISOFORGE_VALUE_OUT_OF_RANGE,
+                       "element " + std::to_string(index) + of + " is not below p", index) {}
 };
 
 // Uninitialised tiles in an engine's memory.
@@ -70,6 +77,9 @@ public:
     void compute(isoforge_operation operation, std::byte* out, const std::byte* a, Operand b,
                  std::size_t tiles);
 
+    // out = a + value, for the canonical bytes of one element. A null a is zero.
+    void add_constant(std::byte* out, const std::byte* a, Bytes value, std::size_t tiles);
+
     // What isoforge_batch_error() reports.
     std::string error_message;
     std::size_t error_index = 0;
@@ -110,9 +120,15 @@ public:
     // Sets this vector.
     void compute(isoforge_operation operation, const Vector& a, const Vector& b);
     void compute(isoforge_operation operation, const Vector& a, Bytes b = {});
+    void add_constant(const Vector& a, Bytes value);
+    void fill(Bytes value) { batch_.add_constant(tiles_.data(), nullptr, value, tiles_.count()); }
+    // Sets `count` elements from `to` on.
+    void copy(std::size_t to, const Vector& a, std::size_t from, std::size_t count);
+
+    void check_matches(const Vector& other) const;
+    void check_belongs_to(const Batch& batch) const;
 
 private:
-    void check_matches(const Vector& other) const;
     [[nodiscard]] Plain device_words(std::size_t width) const;
 
     Batch& batch_;

@@ -5,27 +5,6 @@ using isoforge::Error;
 
 namespace {
 
-Batch& unwrap(isoforge_batch* batch) { return *static_cast<Batch*>(batch); }
-const Batch& unwrap(const isoforge_batch* batch) { return *static_cast<const Batch*>(batch); }
-Vector& unwrap(isoforge_vector* vector) { return *static_cast<Vector*>(vector); }
-
-const Vector& unwrap(const isoforge_vector* vector) {
-    require_pointers(vector);
-    return *static_cast<const Vector*>(vector);
-}
-
-// An empty buffer may be null.
-template <class Byte>
-std::span<Byte> buffer(Byte* bytes, std::size_t length) {
-    if (length > 0) require_pointers(bytes);
-    return {bytes, length};
-}
-
-template <class Body>
-isoforge_status guard_on(const isoforge_vector* vector, const Body& body) noexcept {
-    return isoforge::core::guard_on(vector != nullptr ? &unwrap(vector).batch() : nullptr, body);
-}
-
 isoforge_status compute(isoforge_operation operation, isoforge_vector* r, const isoforge_vector* a,
                         const isoforge_vector* b) {
     return guard_on(r, [&] { unwrap(r).compute(operation, unwrap(a), unwrap(b)); });
@@ -121,18 +100,27 @@ isoforge_status isoforge_vector_invert(isoforge_vector* r, const isoforge_vector
     return compute(ISOFORGE_OPERATION_INVERT, r, a, nullptr, 0);
 }
 
+isoforge_status isoforge_vector_add_constant(isoforge_vector* r, const isoforge_vector* a,
+                                             const uint8_t* value, size_t length) {
+    return guard_on(r, [&] { unwrap(r).add_constant(unwrap(a), buffer(value, length)); });
+}
+
+isoforge_status isoforge_vector_fill(isoforge_vector* r, const uint8_t* value, size_t length) {
+    return guard_on(r, [&] { unwrap(r).fill(buffer(value, length)); });
+}
+
+isoforge_status isoforge_vector_copy(isoforge_vector* r, size_t to, const isoforge_vector* a, size_t from,
+                                     size_t count) {
+    return guard_on(r, [&] { unwrap(r).copy(to, unwrap(a), from, count); });
+}
+
 isoforge_status isoforge_batch_apply(isoforge_batch* const* batches, size_t batch_count, uint32_t operation,
                                      uint8_t* r, const uint8_t* a, size_t length, const uint8_t* b,
                                      size_t b_length) {
     if (batch_count == 0) return ISOFORGE_WRONG_LENGTH;
     return guard_on(batches != nullptr ? batches[0] : nullptr, [&] {
         if (operation > ISOFORGE_OPERATION_INVERT) throw Error(ISOFORGE_INVALID_OPTION, "unknown operation");
-        std::vector<Batch*> all;
-        for (isoforge_batch* batch : std::span(batches, batch_count)) {
-            require_pointers(batch);
-            all.push_back(&unwrap(batch));
-        }
-        apply(all, static_cast<isoforge_operation>(operation), buffer(r, length).data(), buffer(a, length),
-              buffer(b, b_length));
+        apply(unwrap(batches, batch_count), static_cast<isoforge_operation>(operation),
+              buffer(r, length).data(), buffer(a, length), buffer(b, b_length));
     });
 }

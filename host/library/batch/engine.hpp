@@ -1,4 +1,4 @@
-// What a back end gives a batch: memory, transfers and two element-wise kernels. Powers, inversion and
+// What a back end gives a batch: memory, transfers, element-wise kernels and programs. Powers, inversion and
 // streaming are written once, above it. libisoforge-cuda sees none of libisoforge's internal symbols, so all
 // that an engine needs is in this header.
 #pragma once
@@ -12,6 +12,7 @@
 #include <span>
 #include <vector>
 
+#include "host/library/batch/bytecode.hpp"
 #include "host/library/batch/step.hpp"
 #include "host/library/field/field.hpp"
 #include "host/library/field/reduction_plan.hpp"
@@ -74,6 +75,17 @@ public:
     // out = pattern is zero ? the element of the one tile `substitute` : in.
     virtual void replace_zeros(std::byte* out, const std::byte* in, const std::byte* pattern,
                                const std::byte* substitute, std::size_t tiles) = 0;
+    // Between any two places, counted in elements, of different tiles.
+    virtual void copy_elements(std::byte* out, std::size_t to, const std::byte* in, std::size_t from,
+                               std::size_t count) = 0;
+
+    // Readies the engine for so many jobs of a program, which have so many columns of their own tiles.
+    // Returns the most tiles that execute() then takes.
+    [[nodiscard]] virtual std::size_t prepare(const Bytecode& code, std::size_t jobs,
+                                              std::size_t columns) = 0;
+    virtual void execute(const Execution& execution) = 0;
+    // How the last program that was prepared runs.
+    [[nodiscard]] virtual const char* program_kernels() const { return "lanes"; }
 };
 
 class Device : public isoforge_device {

@@ -55,11 +55,37 @@ void Vector::compute(isoforge_operation operation, const Vector& a, Bytes b) {
     batch_.compute(operation, tiles_.data(), a.tiles_.data(), {.bytes = b}, tiles_.count());
 }
 
-void Vector::check_matches(const Vector& other) const {
-    if (&batch_ != &other.batch_) {
-        batch_.check_same_field(other.batch_);
-        throw Error(ISOFORGE_MIXED_DEVICES);
+void Vector::add_constant(const Vector& a, Bytes value) {
+    check_matches(a);
+    batch_.add_constant(tiles_.data(), a.tiles_.data(), value, tiles_.count());
+}
+
+void Vector::copy(std::size_t to, const Vector& a, std::size_t from, std::size_t count) {
+    a.check_belongs_to(batch_);
+    for (const auto& [first, length] : {std::pair(to, length_), std::pair(from, a.length_)}) {
+        if (first <= length && count <= length - first) continue;
+        throw Error(ISOFORGE_WRONG_LENGTH, "a vector of " + std::to_string(length) + " elements has no " +
+                                               std::to_string(count) + " from position " +
+                                               std::to_string(first));
     }
+    if (count == 0) return;
+    Engine& engine = batch_.engine();
+    if (count == length_ && count == a.length_)
+        return engine.run(tiles_.data(), a.tiles_.data(), tiles_.count(), {});
+    if (&a != this) return engine.copy_elements(tiles_.data(), to, a.tiles_.data(), from, count);
+    const Tiles part(engine, batch_.layout().tiles_for(count));
+    engine.copy_elements(part.data(), 0, tiles_.data(), from, count);
+    engine.copy_elements(tiles_.data(), to, part.data(), 0, count);
+}
+
+void Vector::check_belongs_to(const Batch& batch) const {
+    if (&batch_ == &batch) return;
+    batch.check_same_field(batch_);
+    throw Error(ISOFORGE_MIXED_DEVICES);
+}
+
+void Vector::check_matches(const Vector& other) const {
+    other.check_belongs_to(batch_);
     if (length_ != other.length_) {
         throw Error(ISOFORGE_UNEQUAL_LENGTHS, "the vectors have unequal lengths: " + std::to_string(length_) +
                                                   " and " + std::to_string(other.length_));

@@ -76,6 +76,45 @@ ISOFORGE_FORMULA void set_map_at_origin_if(const A& f, Out<TwoIsogenyView, A> ma
     f.select(map.over_zz, t, map.over_zz, condition);
 }
 
+// A 2-isogeny with any kernel, from the curve whose coefficient is `a`, for an arithmetic with square roots.
+// The kernel (0, 0) leads to y^2 = x (x - (A + 2)) (x - (A - 2)). That has a Montgomery model at each root
+// whose distances to the other two multiply to a square, and x -> (x - root) / scale leads there. `linear` is
+// the codomain's coefficient of x, which is one unless there is no such model.
+template <MaskedArithmetic A>
+void xisog2_anywhere(const A& f, Out<TwoIsogenyView, A> map, Out<CurveView, A> codomain, ElementOut<A> linear,
+                     In<PointView, A> kernel, ElementIn<A> a, const Temporaries<A, 6>& t) {
+    const auto [plus, minus, root, square, scale, u] = t;
+    xisog2(f, map, codomain, kernel, f.one());
+    f.set_small(u, 2);
+    f.add_sub(plus, minus, a, u);
+    f.set_zero(root);
+    f.mul(square, plus, minus);
+    typename A::Condition has_model = f.is_square(square);
+    for (ElementIn<A> other : {plus, minus}) {
+        f.mul_small(u, other, 4);
+        if (other == minus) f.negate(u, u);
+        const typename A::Condition takes = ~has_model & f.is_square(u);
+        f.select(root, other, root, takes);
+        f.select(square, u, square, takes);
+        has_model = has_model | takes;
+    }
+    f.sqrt(scale, square);
+    f.select(scale, scale, f.one(), has_model);
+
+    const typename A::Condition is_origin = f.is_zero(kernel.x);
+    ElementOut<A> const middle = plus;
+    f.sub(middle, a, root);
+    set_map_at_origin_if(f, map, f.one(), middle, scale, is_origin, u);
+    f.select(linear, square, f.one(), is_origin & ~has_model);
+    // The new coefficient is (3 root - 2A) / scale.
+    f.sub(u, scale, middle);
+    f.add(u, u, u);
+    f.add(u, u, root);
+    f.select(codomain.a24, u, codomain.a24, is_origin);
+    f.mul_small(u, scale, 4);
+    f.select(codomain.c24, u, codomain.c24, is_origin);
+}
+
 // A 4-isogeny with any kernel, as two 2-isogenies. If the first has the kernel (0, 0), it lands on
 // y^2 = x^3 - 2A x^2 + (A^2 - 4C^2) x, and the second is back on a Montgomery curve without a square root.
 template <MaskedArithmetic A>

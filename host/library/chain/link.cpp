@@ -58,44 +58,11 @@ void Link::set_kernel(const Limb* generator, const Limb* curve, Scratch scratch)
         return xisog4_anywhere(f_, row_at<TwoIsogenyView>(f_, constants_[0]), found_codomain(), kernel,
                                curve_at(f_, curve), scratch.take<9>(f_.limbs()));
     }
-    xisog2(f_, two_isogeny(), found_codomain(), kernel, f_.one());
-    if (is_opening_) open_with_two(kernel, curve, scratch);
-}
-
-// The kernel (0, 0) leads to y^2 = x (x - (A + 2)) (x - (A - 2)). That has a Montgomery model at each root
-// whose distances to the other two multiply to a square, and x -> (x - root) / scale leads there.
-void Link::open_with_two(PointView<const Limb> generator, const Limb* curve, Scratch scratch) {
-    const Field& f = f_;
-    const auto [a, plus, minus, root, square, scale, t] = scratch.take<7>(f.limbs());
-    coefficient(f, a, curve);
-    f.set_small(t, 2);
-    f.add_sub(plus, minus, a, t);
-    f.set_zero(root);
-    f.mul(square, plus, minus);
-    Mask has_model = f.is_square(square);
-    for (const Limb* other : {plus, minus}) {
-        f.mul_small(t, other, 4);
-        if (other == minus) f.negate(t, t);
-        const Mask takes = ~has_model & f.is_square(t);
-        f.select(root, other, root, takes);
-        f.select(square, t, square, takes);
-        has_model |= takes;
-    }
-    f.sqrt(scale, square);
-    f.select(scale, scale, f.one(), has_model);
-
-    const Mask is_origin = f.is_zero(generator.x);
-    f.sub(a, a, root);
-    set_map_at_origin_if(f, two_isogeny(), f.one(), a, scale, is_origin, t);
-    f.select(linear_.data(), square, f.one(), is_origin & ~has_model);
-    // The new coefficient is (3 root - 2A) / scale.
-    const auto [a24, c24] = found_codomain();
-    f.sub(t, scale, a);
-    f.add(t, t, t);
-    f.add(t, t, root);
-    f.select(a24, t, a24, is_origin);
-    f.mul_small(t, scale, 4);
-    f.select(c24, t, c24, is_origin);
+    if (!is_opening_) return xisog2(f_, two_isogeny(), found_codomain(), kernel, f_.one());
+    Limb* const a = scratch.take(f_.limbs());
+    coefficient(f_, a, curve);
+    xisog2_anywhere(f_, two_isogeny(), found_codomain(), linear_.data(), kernel, a,
+                    scratch.take<6>(f_.limbs()));
 }
 
 void Link::codomain(Limb* curve, Scratch scratch) {

@@ -59,7 +59,6 @@ private:
     [[nodiscard]] CurveView<Limb> found_codomain() { return curve_at(f_, codomain_.data()); }
 
     [[nodiscard]] Mask has_right_order(const Limb* generator, const Limb* curve, Scratch scratch) const;
-    void open_with_two(PointView<const Limb> generator, const Limb* curve, Scratch scratch);
 
     const Field& f_;
     std::uint32_t degree_;

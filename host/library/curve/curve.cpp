@@ -2,6 +2,7 @@
 #include "host/library/curve/curve.hpp"
 
 #include "host/library/curve/group_law.hpp"
+#include "host/library/curve/invariant.hpp"
 
 namespace isoforge::core {
 namespace {
@@ -140,22 +141,10 @@ void coefficient(const Field& f, Limb* a, const Limb* curve) {
 
 void j_invariant(const Field& f, Limb* j, const Limb* curve) { j_invariant(f, j, curve, f.one()); }
 
-// j = 256 (A^2 - 3C^2)^3 / (C^4 (A^2 - 4C^2)), where the linear coefficient multiplies C^2.
 void j_invariant(const Field& f, Limb* j, const Limb* curve, const Limb* linear_coefficient) {
     ISOFORGE_STACK_SCRATCH(scratch, 4 * f.limbs());
     const auto [numerator, denominator, a, c] = scratch.take<4>(f.limbs());
-    to_ratio(f, a, c, curve_at(f, curve));
-    f.sqr(a, a);
-    f.sqr(c, c);
-    f.mul(c, c, linear_coefficient);
-    f.mul_small(numerator, c, 3);
-    f.sub(a, a, numerator);
-    f.sub(denominator, a, c);
-    f.sqr(c, c);
-    f.mul(denominator, denominator, c);
-    f.sqr(numerator, a);
-    f.mul(numerator, numerator, a);
-    f.mul_small(numerator, numerator, 256);
+    j_quotient(f, numerator, denominator, curve_at(f, curve), linear_coefficient, {a, c});
     divide(f, j, numerator, denominator);
 }
 

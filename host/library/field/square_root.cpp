@@ -1,4 +1,6 @@
 // Square tests and square roots. The prime steers these loops, and the element never does.
+#include "host/library/field/square_root.hpp"
+
 #include "host/library/field/field.hpp"
 #include "host/library/integer/inverse.hpp"
 #include "host/library/integer/scratch.hpp"
@@ -49,15 +51,6 @@ void cancelling_exponent(const Field& f, Mask* bits, const Limb* t, const Limb* 
     multiply_by_power(f, part, g, bits, low);
     square_times(f, generator, g, low);
     cancelling_exponent(f, bits + low, part, generator, count - low);
-}
-
-// The least non-square of a prime is below 2 ln(p)^2 on the Riemann hypothesis, and tiny in practice. The cap
-// only ends the search on a square that a caller vouched for as a prime.
-std::uint32_t least_non_square(std::span<const Limb> p) {
-    constexpr std::uint32_t cap = 1U << 20;
-    std::uint32_t candidate = 2;
-    while (candidate < cap && jacobi_vartime(candidate, p) == 1) ++candidate;
-    return candidate;
 }
 
 // Some root of a, if it has one. With p - 1 = 2^s * q for odd q, the square of a^((q + 1) / 2) is a * a^q,
@@ -122,6 +115,15 @@ Mask is_odd(const Field& f, const Limb* a) {
 }
 
 }  // namespace
+
+// The least non-square of a prime is below 2 ln(p)^2 on the Riemann hypothesis, and tiny in practice. The cap
+// only ends the search on a square that a caller vouched for as a prime.
+std::uint32_t least_non_square(std::span<const Limb> p) {
+    constexpr std::uint32_t cap = 1U << 20;
+    std::uint32_t candidate = 2;
+    while (candidate < cap && jacobi_vartime(candidate, p) == 1) ++candidate;
+    return candidate;
+}
 
 // An element of Fp2 is a square exactly when its norm is one in Fp.
 Mask Field::is_square(const Limb* a) const {

@@ -1,1 +1,1 @@
-isoforge_add_layer(push c_api.cpp point_map.cpp vector_arithmetic.cpp)
+isoforge_add_layer(push c_api.cpp point_map.cpp)

@@ -3,8 +3,8 @@
 #include <map>
 
 #include "host/library/batch/batch.hpp"
+#include "host/library/batch/recorder.hpp"
 #include "host/library/chain/chain.hpp"
-#include "host/library/push/recorder.hpp"
 
 namespace isoforge::core {
 

@@ -161,8 +161,8 @@ TEST_CASE("a GPU runs the ladders and steps of the scalar field", "[sanitize]") 
     const Device device = open_device();
     const Field field = Reference("2^61-1", GENERATE(1U, 2U)).field();
     core::Batch batch(core::unwrap(field), static_cast<core::Device*>(device.get()), {});
-    VectorMemory vectors{{batch, 33}};
-    check_against_field(vectors, batch.field(), 0, 33);
+    JobMemory jobs{batch};
+    check_against_field(jobs, batch.field(), 0, 33);
 }
 
 TEST_CASE("what a GPU cannot take is refused") {

@@ -5,9 +5,10 @@
 #include <random>
 #include <string>
 
+#include "host/library/builder/program_arithmetic.hpp"
+#include "host/library/bulk/runner.hpp"
 #include "host/library/chain/formulas.hpp"
 #include "host/library/curve/curve.hpp"
-#include "host/library/push/vector_arithmetic.hpp"
 #include "tests/support/catch.hpp"
 
 namespace isoforge::test {
@@ -25,18 +26,38 @@ struct FieldMemory {
     void store(Encoded& bytes, const core::Limb* a) const { arithmetic.encode(bytes.data(), a); }
 };
 
-struct VectorMemory {
-    using Place = core::VectorArithmetic::Place;
+// What is loaded and stored becomes a program's columns, which hold their values after finish().
+struct JobMemory {
+    // The scalars below are masks, which no counter can choose among.
+    struct Unrolled : core::ProgramArithmetic {
+        using ProgramArithmetic::ProgramArithmetic;
+        void loop() = delete;
+    };
 
-    core::VectorArithmetic arithmetic;
-    std::deque<std::vector<Place>> rows = {};
+    core::Batch& batch;
+    core::ProgramBuilder builder{batch.field()};
+    Unrolled arithmetic{builder};
+    std::deque<std::vector<core::Place>> rows = {};
+    std::deque<Encoded> loaded = {};
+    std::vector<isoforge_input> inputs = {};
+    std::vector<isoforge_output> outputs = {};
 
-    Place* allocate(std::size_t count) {
-        std::ranges::generate(rows.emplace_back(count), [&] { return arithmetic.allocate(); });
+    core::Place* allocate(std::size_t count) {
+        std::ranges::generate(rows.emplace_back(count), [&] { return *arithmetic.element(); });
         return rows.back().data();
     }
-    void load(Place* r, const Encoded& bytes) const { *r = arithmetic.load(bytes); }
-    void store(Encoded& bytes, const Place* a) const { arithmetic.store(bytes, a); }
+    void load(core::Place* r, const Encoded& bytes) {
+        builder.input(*r);
+        inputs.push_back({nullptr, loaded.emplace_back(bytes).data(), bytes.size()});
+    }
+    void store(Encoded& bytes, const core::Place* a) {
+        builder.output(*a);
+        outputs.push_back({nullptr, bytes.data(), bytes.size()});
+    }
+    void finish() {
+        const std::size_t jobs = inputs.front().length / batch.field().encoded_size();
+        run_program(builder.finish(), std::array{&batch}, {outputs, inputs, nullptr, jobs});
+    }
 };
 
 // The places are those from `first` on. P is infinity in place 1, and (0, 0) in place 2. The formulas are
@@ -128,6 +149,7 @@ Results run_formulas(Memory& memory, const core::Field& field, std::size_t first
     kps_velu(f, row_at<EdwardsView>(f, constants), {3}, q, curve, t);
     xisog_velu(f, codomain, curve, row_at<EdwardsView>(f, constants), 7, t);
     keep_step("degree 7", {StepShape::velu, 3});
+    if constexpr (requires { memory.finish(); }) memory.finish();
     return results;
 }
 

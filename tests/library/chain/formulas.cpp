@@ -40,8 +40,8 @@ TEST_CASE("the lanes and a batch run the ladders and steps of the scalar field")
         }
     }
     core::Batch batch(*field, nullptr, {});
-    VectorMemory vectors{{batch, 11}};
-    check_against_field(vectors, *field, 0, 11);
+    JobMemory jobs{batch};
+    check_against_field(jobs, *field, 0, 11);
 }
 
 TEST_CASE("xisog_velu gives the codomain that an isogeny shares among its threads") {

@@ -56,7 +56,7 @@ private:
     Format& format_;
 };
 
-Reference reference_of(const Program& program, const CLI::App& app) {
+Reference reference_of(const ProgramInfo& program, const CLI::App& app) {
     Reference reference{program, {}};
     for (const CommandEntry& entry : registered_commands()) {
         CommandReference command{entry.name, entry.summary, entry.example, {}};
@@ -72,7 +72,7 @@ Reference reference_of(const Program& program, const CLI::App& app) {
     return reference;
 }
 
-int parse_and_run(const Program& program, int argc, char** argv) {
+int parse_and_run(const ProgramInfo& program, int argc, char** argv) {
     CLI::App app(program.summary, program.name);
     app.set_version_flag("--version", fmt::format("{} {}", program.name, version()));
     app.require_subcommand(0, program.takes == Takes::one_command ? 1 : 0);
@@ -124,7 +124,7 @@ std::vector<CommandEntry>& registered_commands() {
     return entries;
 }
 
-int run_program(const Program& program, int argc, char** argv) {
+int run_program(const ProgramInfo& program, int argc, char** argv) {
     try {
         guard_against_failures(program.name);
         const int status = parse_and_run(program, argc, argv);

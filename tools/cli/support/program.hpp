@@ -7,7 +7,7 @@ enum class Takes {
     suites,  // any number of them, and all when none is named
 };
 
-struct Program {
+struct ProgramInfo {
     const char* name;
     const char* summary;
     Takes takes;
@@ -16,6 +16,6 @@ struct Program {
 const char* version();
 
 // Parses the arguments, runs the registered commands that they name, and returns the exit status.
-int run_program(const Program& program, int argc, char** argv);
+int run_program(const ProgramInfo& program, int argc, char** argv);
 
 }  // namespace isoforge::cli

@@ -59,7 +59,7 @@ std::string man_page(const Reference& reference) {
         return "\\&" +
                replaced(text, {{'\\', "\\e"}, {'-', "\\-"}, {'\'', "\\(aq"}, {'`', "\\(ga"}, {'^', "\\(ha"}});
     };
-    const Program& program = reference.program;
+    const ProgramInfo& program = reference.program;
     std::string page = fmt::format(
         ".TH {0} 1 \"\" \"isoforge {1}\"\n.nh\n.ad l\n.SH NAME\n{0} \\- {2}\n.SH SYNOPSIS\n.B {0}\n.I "
         "COMMAND\n[\\fIOPTION\\fR]...\n"

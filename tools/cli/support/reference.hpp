@@ -24,7 +24,7 @@ struct CommandReference {
 };
 
 struct Reference {
-    Program program;
+    ProgramInfo program;
     std::vector<CommandReference> commands;
 };
 

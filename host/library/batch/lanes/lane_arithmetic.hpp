@@ -28,7 +28,9 @@ public:
                 &unary<&LaneArithmetic::sqr>,
                 &binary<&LaneArithmetic::mul_quadratic>,
                 &unary<&LaneArithmetic::sqr_quadratic>,
-                &unary<&LaneArithmetic::tighten>};
+                &unary<&LaneArithmetic::tighten>,
+                &select,
+                &swap_if};
     }
 
 private:
@@ -51,6 +53,24 @@ private:
     template <auto operation>
     [[gnu::flatten]] static void binary(const LaneModulus& p, Word* r, const Word* a, const Word* b) {
         (LaneArithmetic(p).*operation)(reinterpret_cast<Vector*>(r), vectors(a), vectors(b));
+    }
+
+    static void select(Word* r, const Word* a, const Word* b, const Word* masks, std::size_t count) {
+        Vector mask;
+        __builtin_memcpy(&mask, masks, sizeof mask);
+        for (std::size_t i = 0; i < count; ++i) {
+            reinterpret_cast<Vector*>(r)[i] = vectors(b)[i] ^ ((vectors(a)[i] ^ vectors(b)[i]) & mask);
+        }
+    }
+
+    static void swap_if(Word* a, Word* b, const Word* masks, std::size_t count) {
+        Vector mask;
+        __builtin_memcpy(&mask, masks, sizeof mask);
+        for (std::size_t i = 0; i < count; ++i) {
+            const Vector difference = (vectors(a)[i] ^ vectors(b)[i]) & mask;
+            reinterpret_cast<Vector*>(a)[i] ^= difference;
+            reinterpret_cast<Vector*>(b)[i] ^= difference;
+        }
     }
 
     void add_unreduced(Vector* r, const Vector* a, const Vector* b) const {

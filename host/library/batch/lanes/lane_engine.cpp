@@ -3,7 +3,7 @@
 #include <cstring>
 #include <string>
 
-#include "host/library/batch/lanes/lane_field.hpp"
+#include "host/library/batch/lanes/lane_interpreter.hpp"
 #include "host/library/batch/range_check.hpp"
 
 namespace isoforge::core {
@@ -81,6 +81,25 @@ public:
                           lanes_.is_zero(limbs(pattern) + at));
         });
     }
+
+    void copy_elements(std::byte* out, std::size_t to, const std::byte* in, std::size_t from,
+                       std::size_t count) override {
+        const std::size_t width = lanes_.lanes();
+        const auto place = [&](std::size_t index) {
+            return index / width * lanes_.tile_words() + index % width;
+        };
+        for (std::size_t i = 0; i < count; ++i) {
+            Limb* const target = limbs(out) + place(to + i);
+            const Limb* const source = limbs(in) + place(from + i);
+            for (std::size_t at = 0; at < lanes_.tile_words(); at += width) target[at] = source[at];
+        }
+    }
+
+    std::size_t prepare(const Bytecode& /*code*/, std::size_t /*jobs*/, std::size_t /*columns*/) override {
+        return layout_.chunk_tiles;
+    }
+
+    void execute(const Execution& execution) override { interpret(lanes_, execution, threads_); }
 
 private:
     // x points to the running value, wherever that lies. `at` is the tile's place in the operands.

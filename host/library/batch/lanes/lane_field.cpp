@@ -141,17 +141,18 @@ void LaneField::set_one(Limb* r) const {
     kernels_.mul(modulus_, r, plain_one_, r_squared_);
 }
 
-void LaneField::real_part(Limb* r, const Limb* a) const {
-    std::memmove(r, a, part_ * sizeof(Limb));
-    std::fill(r + part_, r + tile_words(), 0);
-}
-
 LaneMasks LaneField::is_odd(const Limb* a) const {
-    Number residue;
-    kernels_.mul(modulus_, residue, a, plain_one_);
-    kernels_.tighten(modulus_, residue, residue);
     LaneMasks odd{};
-    for (std::size_t lane = 0; lane < lanes(); ++lane) odd[lane] = mask_of_bit(residue[lane] & 1);
+    for (std::size_t part = degree_; part-- > 0;) {
+        Number residue;
+        kernels_.mul(modulus_, residue, a + part * part_, plain_one_);
+        kernels_.tighten(modulus_, residue, residue);
+        for (std::size_t lane = 0; lane < lanes(); ++lane) {
+            Limb any = 0;
+            for (std::size_t i = lane; i < part_; i += lanes()) any |= residue[i];
+            odd[lane] = (odd[lane] & mask_of_zero(any)) | mask_of_bit(residue[lane] & 1);
+        }
+    }
     return odd;
 }
 
@@ -167,26 +168,6 @@ LaneMasks LaneField::is_zero(const Limb* a) const {
     }
     for (Limb& lane : any) lane = mask_of_zero(lane);
     return any;
-}
-
-void LaneField::select(Limb* r, const Limb* a, const Limb* b, LaneMasks condition) const {
-    const std::size_t width = lanes();
-    for (std::size_t i = 0, end = tile_words(); i < end; i += width) {
-        for (std::size_t lane = 0; lane < width; ++lane) {
-            r[i + lane] = b[i + lane] ^ ((a[i + lane] ^ b[i + lane]) & condition[lane]);
-        }
-    }
-}
-
-void LaneField::swap_if(Limb* a, Limb* b, LaneMasks condition) const {
-    const std::size_t width = lanes();
-    for (std::size_t i = 0, end = tile_words(); i < end; i += width) {
-        for (std::size_t lane = 0; lane < width; ++lane) {
-            const Limb difference = (a[i + lane] ^ b[i + lane]) & condition[lane];
-            a[i + lane] ^= difference;
-            b[i + lane] ^= difference;
-        }
-    }
 }
 
 void LaneField::decode(Limb* r, const std::uint8_t* bytes, std::size_t count, std::size_t value_bytes) const {

@@ -54,14 +54,17 @@ public:
         for (std::size_t i = 0; i < tile_words(); i += lanes()) std::fill_n(r + i, lanes(), a[i + lane]);
     }
     void set_one(Limb* r) const;
-    void real_part(Limb* r, const Limb* a) const;
 
-    // Of the real part, as a residue below p.
+    // Of the real part as a residue below p, or of the imaginary part if that is zero.
     [[nodiscard]] LaneMasks is_odd(const Limb* a) const;
     [[nodiscard]] LaneMasks is_zero(const Limb* a) const;
     // r = condition ? a : b.
-    void select(Limb* r, const Limb* a, const Limb* b, LaneMasks condition) const;
-    void swap_if(Limb* a, Limb* b, LaneMasks condition) const;
+    void select(Limb* r, const Limb* a, const Limb* b, const LaneMasks& condition) const {
+        kernels_.select(r, a, b, condition.data(), degree_ * limbs());
+    }
+    void swap_if(Limb* a, Limb* b, const LaneMasks& condition) const {
+        kernels_.swap_if(a, b, condition.data(), degree_ * limbs());
+    }
 
     // Between a tile and up to lanes() elements, as little-endian residues below p. Other lanes become zero.
     void decode(Limb* r, const std::uint8_t* bytes, std::size_t count, std::size_t value_bytes) const;

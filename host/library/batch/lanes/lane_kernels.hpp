@@ -56,6 +56,10 @@ struct LaneKernels {
     Binary mul_quadratic;  // on two numbers each: the real parts, then the imaginary parts
     Unary sqr_quadratic;
     Unary tighten;  // to below p
+    // On `count` vectors, with a mask for each lane.
+    void (*select)(std::uint64_t* r, const std::uint64_t* a, const std::uint64_t* b,
+                   const std::uint64_t* masks, std::size_t count);
+    void (*swap_if)(std::uint64_t* a, std::uint64_t* b, const std::uint64_t* masks, std::size_t count);
 };
 
 extern const LaneKernels portable_29_lanes;

@@ -20,6 +20,8 @@ public:
     [[nodiscard]] const std::vector<std::uint32_t>& primes() const { return primes_; }
     // The addition chain of primes()[i].
     [[nodiscard]] std::uint64_t chain(std::size_t i) const { return chains_[positions_[i]]; }
+    // That of the prime of factors()[k], for k > 0.
+    [[nodiscard]] std::uint64_t factor_chain(std::size_t k) const { return chains_[k]; }
 
     // Each of these takes something out of the order of P, and is right for every point: primes()[i], one
     // copy of the prime of factors()[k], and all of p + 1 but one copy of each of primes().

@@ -1,6 +1,7 @@
 #include "host/library/schedule/instructions.hpp"
 
 #include <unordered_map>
+#include <utility>
 
 namespace isoforge::core {
 namespace {
@@ -57,9 +58,19 @@ public:
                 add_kernel(operation.column, operation.core);
             }
         }
+        spares_.insert(spares_.end(), spent_.begin(), spent_.end());
+        spent_.clear();
     }
 
-    CompiledSchedule finish() && { return std::move(result_); }
+    CompiledSchedule finish() && {
+        merge_awaits();
+        for (const Instruction& instruction : result_.instructions) {
+            for (const int needed : instruction.awaits) {
+                if (needed != nothing) result_.instructions[needed].is_awaited = true;
+            }
+        }
+        return std::move(result_);
+    }
 
 private:
     static constexpr int nothing = Instruction::nothing;
@@ -68,6 +79,8 @@ private:
         int value = 0;
         int maker = nothing;
         int readers = 0;
+        int reads = 0;                                 // so far
+        std::array<int, 2> read_by{nothing, nothing};  // a multiplication and an evaluation, at most
     };
 
     // Pushed values take the rows after the triangle's.
@@ -83,14 +96,57 @@ private:
         auto next = instruction.awaits.begin();
         for (const int needed : {std::max(first, second), std::min(first, second)}) {
             if (needed == nothing) continue;
-            Instruction& source = result_.instructions[needed];
+            const Instruction& source = result_.instructions[needed];
             int& seen = seen_[instruction.core * result_.cores + source.core];
             if (source.core == instruction.core || needed <= seen) continue;
             *next++ = seen = needed;
-            source.is_awaited = true;
         }
         result_.instructions.push_back(instruction);
         return static_cast<int>(result_.instructions.size()) - 1;
+    }
+
+    // Telling another core of progress stalls the teller. So where a value passes through several steps that
+    // are all listed before it starts, it awaits only the last of them.
+    void merge_awaits() {
+        std::vector<Instruction>& all = result_.instructions;
+        for (int first = 0, at = 1; at < std::ssize(all); ++at) {
+            const Instruction& before = all[at - 1];
+            if (all[at].kind != Instruction::evaluate || before.kind != Instruction::evaluate ||
+                all[at].core != before.core || all[at].from != before.to) {
+                first = at;
+                continue;
+            }
+            int& needed = all[at].awaits[0];
+            if (needed == nothing || needed >= first) continue;
+            for (int& earlier : all[first].awaits) {
+                if (earlier == nothing || all[earlier].core != all[needed].core) continue;
+                earlier = std::max(earlier, std::exchange(needed, nothing));
+                break;
+            }
+        }
+    }
+
+    // The root and the pushed values keep their places.
+    void note_read(Vertex& read, int instruction) {
+        if (read.value <= result_.pushed) return;
+        read.read_by.at(read.reads++) = instruction;
+        if (read.reads >= read.readers) spent_.push_back(read);
+    }
+
+    // The latest spare value whose readers the core knows to be done, which its cache is likeliest to hold.
+    int take_value(int core) {
+        const auto is_done = [&](int reader) {
+            if (reader == nothing) return true;
+            const int other = result_.instructions[reader].core;
+            return other == core || reader <= seen_[core * result_.cores + other];
+        };
+        const auto found = std::find_if(spares_.rbegin(), spares_.rend(), [&](const Vertex& spare) {
+            return std::ranges::all_of(spare.read_by, is_done);
+        });
+        if (found == spares_.rend()) return result_.values++;
+        const int value = found->value;
+        spares_.erase(std::prev(found.base()));
+        return value;
     }
 
     // A chain without a head start makes that value from the root, by multiplications.
@@ -116,9 +172,10 @@ private:
     }
 
     void add_kernel(int step, int core) {
-        const Vertex& leaf = vertex(step, leaves_ - 1 - step);
+        Vertex& leaf = vertex(step, leaves_ - 1 - step);
         const int needed = chain_.steps[step].needs_domain ? domain(step, core) : nothing;
         kernels_[step] = add({Instruction::kernel, core, step, leaf.value}, leaf.maker, needed);
+        note_read(leaf, kernels_[step]);
         // A domain that is sure to be needed is made beside the evaluations.
         if (step + 1 == leaves_ || chain_.steps[step + 1].needs_domain) {
             domain(step + 1, (core + 1) % result_.cores);
@@ -132,12 +189,13 @@ private:
             const bool multiplies = operation.kind == Kind::mul;
             const int other = multiplies ? domain(operation.column, operation.core) : kernels_[step];
             // A value with one reader is overwritten, and stays in the cache.
-            const Vertex from = operand(operation);
+            Vertex& from = operand(operation);
             Vertex& to = vertex(operation.column, row_of(operation));
-            to.value = from.readers == 1 ? from.value : result_.values++;
+            to.value = from.readers == 1 ? from.value : take_value(operation.core);
             to.maker = add({multiplies ? Instruction::multiply : Instruction::evaluate, operation.core, step,
                             from.value, to.value, operation.column},
                            from.maker, other);
+            if (from.readers > 1) note_read(from, to.maker);
             if (first_alike != nothing &&
                 chain_.steps[result_.instructions[first_alike].index].shape == chain_.steps[step].shape) {
                 ++result_.instructions[first_alike].together;
@@ -151,9 +209,11 @@ private:
     const ChainOutline& chain_;
     int leaves_;
     std::unordered_map<int, Vertex> vertices_;
-    std::vector<int> kernels_;  // instructions, by step
-    std::vector<int> domains_;  // instructions, by column
-    std::vector<int> seen_;     // [core][other]: the last instruction of the other that the core has awaited
+    std::vector<int> kernels_;   // instructions, by step
+    std::vector<int> domains_;   // instructions, by column
+    std::vector<int> seen_;      // [core][other]: the last instruction of the other that the core has awaited
+    std::vector<Vertex> spent_;  // in this round, whose operations must stay independent
+    std::vector<Vertex> spares_;  // spent in earlier rounds
     CompiledSchedule result_;
 };
 

@@ -19,11 +19,12 @@ struct SurfaceOptions {
 };
 
 // Each throws Error. `threads` may be null.
+int checked_length(std::uint32_t steps);
 std::unique_ptr<ThetaEngine> choose_theta_engine(const Field& f, const SurfaceOptions& options);
 // A leaf for each step, with the times in seconds of doubling and pushing a pair, unless costs are given.
-strategy::Problem surface_problem(const ThetaEngine& engine, std::uint32_t steps,
-                                  const SurfaceOptions& options, AdaptiveThreads* threads);
-strategy::Plan plan_surfaces(const ThetaEngine& engine, std::uint32_t steps, SurfaceOptions options,
+strategy::Problem surface_problem(const ThetaEngine& engine, int steps, const SurfaceOptions& options,
+                                  AdaptiveThreads* threads);
+strategy::Plan plan_surfaces(const ThetaEngine& engine, int steps, SurfaceOptions options,
                              AdaptiveThreads* threads);
 
 }  // namespace isoforge::core

@@ -1,5 +1,7 @@
 #include "host/library/surface/surface_chain.hpp"
 
+#include <utility>
+
 #include "host/library/curve/full_point.hpp"
 #include "host/library/parallel/team.hpp"
 
@@ -21,15 +23,17 @@ SurfaceChain::SurfaceChain(const Field& field, std::uint32_t most_steps, const S
     : f_(field),
       engine_(choose_theta_engine(field, options)),
       adaptive_(adaptive_threads_for(options, own_threads_)),
-      plan_(plan_surfaces(*engine_, most_steps, options, adaptive_)),
-      steps_(field, *engine_, plan_.problem.leaves()),
-      executor_(steps_, compile(plan_, steps_.outline()), options.threads, fallback()),
+      steps_(field, *engine_, checked_length(most_steps)),
+      executor_(plan(options)),
       threads_for_points_(options.threads > 1 ? std::min(options.threads, available_cores()) : 1),
       scratch_(steps_.outline().scratch_limbs + steps_.outline().value_limbs, threads_for_points_) {}
 
-std::optional<Fallback> SurfaceChain::fallback() {
-    if (adaptive_ == nullptr || plan_.problem.cores == 1) return std::nullopt;
-    return plan_fallback(plan_, steps_.outline(), *adaptive_);
+Executor SurfaceChain::plan(const SurfaceOptions& options) {
+    const strategy::Plan plan = plan_surfaces(*engine_, steps_.most_steps(), options, adaptive_);
+    const ChainOutline outline = steps_.outline();
+    std::optional<Fallback> fallback;
+    if (adaptive_ != nullptr && plan.problem.cores > 1) fallback = plan_fallback(plan, outline, *adaptive_);
+    return {steps_, compile(plan, outline), options.threads, std::move(fallback)};
 }
 
 Mask SurfaceChain::load(Limb* value, const Limb* points, std::size_t pair, std::size_t count) const {
@@ -48,11 +52,11 @@ isoforge_status SurfaceChain::walk(Limb* images, const Limb* points, std::size_t
                                    std::uint32_t n, std::uint32_t extra, const Limb* domain) {
     if (extra != 0 && extra != 2) return ISOFORGE_INVALID_OPTION;
     if (n < (extra == 0 ? 3 : 2)) return ISOFORGE_CHAIN_NOT_COVERED;
-    if (n > plan_.problem.chain.size()) return ISOFORGE_CHAIN_TOO_LONG;
+    if (std::cmp_greater(n, steps_.most_steps())) return ISOFORGE_CHAIN_TOO_LONG;
 
     steps_.begin(static_cast<int>(n), extra == 2, domain);
     Mask are_on_curves = load(executor_.root(), kernel, 0, 2);
-    const std::size_t scheduled = std::min<std::size_t>((count + 1) / 2, plan_.problem.pushed);
+    const std::size_t scheduled = std::min<std::size_t>((count + 1) / 2, schedule().pushed);
     for (std::size_t i = 0; i < scheduled; ++i) are_on_curves &= load(executor_.pushed(i), points, i, count);
     executor_.walk();
     const isoforge_status status = steps_.finish(scratch_.scratch());

@@ -17,7 +17,7 @@ public:
 
     [[nodiscard]] unsigned threads() const { return executor_.threads(); }
     [[nodiscard]] const ThetaEngine& engine() const { return *engine_; }
-    [[nodiscard]] const strategy::Plan& plan() const { return plan_; }
+    [[nodiscard]] const CompiledSchedule& schedule() const { return executor_.schedule(); }
 
     isoforge_status walk(Limb* images, const Limb* points, std::size_t count, const Limb* kernel,
                          std::uint32_t n, std::uint32_t extra, const Limb* domain);
@@ -28,7 +28,7 @@ public:
     [[nodiscard]] Mask is_kani_split() const { return steps_.ending().is_kani_split(); }
 
 private:
-    [[nodiscard]] std::optional<Fallback> fallback();
+    [[nodiscard]] Executor plan(const SurfaceOptions& options);
     // For points 2 * pair and 2 * pair + 1 of `count`, or the last one alone.
     Mask load(Limb* value, const Limb* points, std::size_t pair, std::size_t count) const;
     void store(Limb* images, const Limb* value, std::size_t pair, std::size_t count, Scratch scratch) const;
@@ -38,7 +38,6 @@ private:
     std::unique_ptr<ThetaEngine> engine_;
     AdaptiveThreads own_threads_;
     AdaptiveThreads* adaptive_;  // null if the caller chose the plan, whose threads are then always used
-    strategy::Plan plan_;
     SurfaceSteps steps_;
     Executor executor_;
     unsigned threads_for_points_;

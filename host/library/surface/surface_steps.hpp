@@ -12,6 +12,8 @@ class SurfaceSteps final : public Steps {
 public:
     SurfaceSteps(const Field& f, const ThetaEngine& engine, int most_steps);
 
+    [[nodiscard]] int most_steps() const { return most_steps_; }
+
     // Before a walk. With extra torsion, the generators have order 2^(n + 2).
     void begin(int n, bool has_extra_torsion, const Limb* domain);
     // Two points of the domain as a value. Returns whether they lie on it.

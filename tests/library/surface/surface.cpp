@@ -1,25 +1,13 @@
 // <isoforge/surface.h>.
-#include <atomic>
 #include <isoforge/chain.hpp>
 #include <map>
 #include <set>
 
 #include "host/library/field/boundary.hpp"
+#include "host/library/strategy/blocks.hpp"
 #include "host/library/surface/surface_chain.hpp"
 #include "tests/library/surface/known_chain.hpp"
-
-namespace {
-std::atomic<long> allocations = 0;
-}  // namespace
-
-void* operator new(std::size_t bytes) {
-    ++allocations;
-    if (void* const memory = std::malloc(bytes)) return memory;
-    throw std::bad_alloc();
-}
-void* operator new(std::size_t bytes, const std::nothrow_t& /*tag*/) noexcept { return std::malloc(bytes); }
-[[gnu::noinline]] void operator delete(void* memory) noexcept { std::free(memory); }
-void operator delete(void* memory, std::size_t /*bytes*/) noexcept { operator delete(memory); }
+#include "tests/support/allocations.hpp"
 
 namespace isoforge::test {
 namespace {
@@ -98,18 +86,46 @@ TEST_CASE("the answer depends on no planner, thread or spare step", "[threads]")
     }
 }
 
+TEST_CASE("plans in blocks are valid, and keep to one core where a hand-over is dear", "[threads]") {
+    for (const char* name : {"p39-n32-exact", "p127-n125"}) {
+        const KnownChain known(surface_job(name));
+        for (const int cores : {2, 3, 8}) {
+            strategy::Problem problem =
+                strategy::basic_problem(static_cast<int>(known.n) + cores - 2, 2, 1, cores);
+            problem.pushed = cores - 2;
+            problem.sync = 1;
+            const strategy::Plan plan = strategy::plan_in_blocks(problem, 2);
+            CHECK(plan.problem.cores == cores);
+            core::SurfaceChain chain(core::unwrap(known.field), problem.leaves(),
+                                     {.threads = 3, .plan = &plan});
+            check_walk(known, &chain);
+
+            problem.sync = 1000;
+            const strategy::Plan alone = strategy::plan_in_blocks(problem, 2);
+            CHECK(alone.problem.cores == 1);
+            CHECK(plan.cost < alone.cost);
+        }
+    }
+}
+
+TEST_CASE("a chain keeps few values, since it reuses their memory") {
+    const KnownChain known(surface_job("p127-n125"));
+    const core::SurfaceChain chain(core::unwrap(known.field), known.n);
+    CHECK(chain.schedule().values < 30);
+}
+
 TEST_CASE("points may follow a walk, and nothing allocates after set-up") {
     const KnownChain known(surface_job("p39-n32-exact"));
     for (const std::uint32_t threads : {1, 2}) {
         SurfaceChain chain(known.field, known.n, {.threads = threads});
         Points images(known.field, known.points.size());
         CurveArray codomain(known.field, 2);
-        const long before = allocations;
-        chain.walk(known.kernel, known.n, known.extra, known.domain);
-        chain.evaluate(images, known.points);
-        isoforge_surface_chain_codomain(chain, codomain[0]);
-        const long after = allocations;
-        CHECK(after == before);
+        const auto work = [&] {
+            chain.walk(known.kernel, known.n, known.extra, known.domain);
+            chain.evaluate(images, known.points);
+            isoforge_surface_chain_codomain(chain, codomain[0]);
+        };
+        CHECK(bytes_allocated_by(work) == 0);
         known.check(codomain, images);
     }
 }

@@ -70,7 +70,16 @@ private:
                         [&] { std::ignore = log_vartime(field, tate, weil, order); }});
             for (std::size_t j = 0; j < us.size(); ++j) us[j] += seconds[j] * 1e6 / curves_to_average;
         }
-        table.add({preset, us[0], us[1], us[2], us[3], {us[2] / us[0], "{:.2f}"}, us[4], us[5], us[6]});
+        const auto whole = [&](std::size_t j) { return cli::Cell(us[j], "{:.0f}"); };
+        table.add({preset,
+                   whole(0),
+                   whole(1),
+                   whole(2),
+                   whole(3),
+                   {us[2] / us[0], "{:.2f}"},
+                   whole(4),
+                   whole(5),
+                   whole(6)});
     }
 
     int runs_ = 20;

@@ -53,8 +53,8 @@ ISOFORGE_API isoforge_status isoforge_sqisign_verify(isoforge_sqisign* sqisign,
 
 typedef struct isoforge_sqisign_bulk isoforge_sqisign_bulk;
 
-/* The same for throughput: each thread and each vector lane takes signatures of its own. Its memory does not
- * depend on their number. */
+/* The same for throughput: each thread takes signatures of its own, and so does each lane of AVX-512 IFMA or
+ * of a portable kind that the options name. It allocates, but its memory does not grow with their number. */
 ISOFORGE_API isoforge_status isoforge_sqisign_bulk_create(isoforge_sqisign_bulk** bulk,
                                                           const isoforge_field* field,
                                                           const isoforge_sqisign_options* options);

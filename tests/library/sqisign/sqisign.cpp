@@ -44,13 +44,14 @@ TEST_CASE("SHAKE256 agrees with OpenSSL's at every length") {
     }
 }
 
-TEST_CASE("valid signatures verify without allocating", "[threads]") {
+TEST_CASE("valid signatures verify without allocating") {
     const int level = GENERATE(1, 3, 5);
     const std::uint32_t threads = GENERATE(1, 2);
     const Field field =
         sqisign_field(level, level == 1 && threads == 1 ? ISOFORGE_KERNELS_PORTABLE : ISOFORGE_KERNELS_AUTO);
     const std::vector<SignedSample> samples = sqisign_samples(level);
     Sqisign verifier(field, {threads});
+    CHECK(verifier.sizes().public_key == samples[0].key.size());
     for (const SignedSample& sample : samples) {
         bool is_valid = false;
         CHECK(bytes_allocated_by([&] { is_valid = verifier.verify(sample.job(field)); }) == 0);
@@ -58,7 +59,14 @@ TEST_CASE("valid signatures verify without allocating", "[threads]") {
     }
 }
 
-TEST_CASE("a change of any byte is refused, and in bulk with the same status", "[threads]") {
+TEST_CASE("the largest verifier holds under 2 MB") {
+    const Field field = sqisign_field(5);
+    const std::size_t bytes = bytes_held_by([&] { return Sqisign(field, {.threads = 2}); });
+    CHECK(bytes > 100'000);
+    CHECK(bytes < 2'000'000);
+}
+
+TEST_CASE("a change of any byte is refused, and in bulk with the same status") {
     const Field field = sqisign_field(1);
     const std::vector<SignedSample> samples = sqisign_samples(1);
     const std::vector<SignedSample> altered = alterations_of(samples[4]);
@@ -72,6 +80,10 @@ TEST_CASE("a change of any byte is refused, and in bulk with the same status", "
         jobs.push_back(samples[i % samples.size()].job(field));
         statuses.push_back(ISOFORGE_OK);
     }
+    // Without IFMA, only the portable lanes put a signature in each lane. They are slow, so they get a
+    // sample.
+    SqisignBulk portable(field, {.lanes = ISOFORGE_LANES_PORTABLE_52});
+    CHECK(portable.statuses(std::span(jobs).subspan(140, 24)) == std::vector(&statuses[140], &statuses[164]));
     SqisignBulk bulk(field, {.threads = 2});
     CHECK(bulk.statuses(jobs) == statuses);
     for (const std::size_t count : {0, 1, 9, 17}) {
@@ -81,9 +93,7 @@ TEST_CASE("a change of any byte is refused, and in bulk with the same status", "
 }
 
 TEST_CASE("every level verifies in bulk, and the first refusal is returned") {
-    const auto [level, lanes] =
-        GENERATE(std::pair(1, ISOFORGE_LANES_PORTABLE_52), std::pair(3, ISOFORGE_LANES_AUTO),
-                 std::pair(5, ISOFORGE_LANES_AUTO));
+    const int level = GENERATE(1, 3, 5);
     const Field field = sqisign_field(level);
     const std::vector<SignedSample> samples = sqisign_samples(level);
     std::vector<SqisignJob> jobs(8);
@@ -91,7 +101,7 @@ TEST_CASE("every level verifies in bulk, and the first refusal is returned") {
     jobs[6].signature = nullptr;
     --jobs[7].public_length;
     std::vector<isoforge_status> statuses(jobs.size(), ISOFORGE_INTERNAL_ERROR);
-    SqisignBulk bulk(field, {.lanes = lanes});
+    SqisignBulk bulk(field);
     CHECK(isoforge_sqisign_bulk_verify(bulk, statuses.data(), jobs.data(), jobs.size()) ==
           ISOFORGE_NULL_POINTER);
     CHECK(std::ranges::count(statuses, ISOFORGE_OK) == 6);

@@ -1,11 +1,10 @@
-// A CSIDH key exchange in constant time, on the toy prime 419 = 4 * 3 * 5 * 7 - 1.
-#include <array>
+// A CSIDH-512 key exchange in constant time.
 #include <iostream>
 #include <isoforge/csidh.hpp>
+#include <isoforge/number.hpp>
 
 int main() {
-    const std::array<std::uint8_t, 2> p{419 % 256, 419 / 256};  // little-endian
-    isoforge::Csidh csidh{isoforge::Field(p)};
+    isoforge::Csidh csidh{isoforge::Field(isoforge::number("csidh-512"))};
 
     const auto alice = csidh.generate_secret();
     const auto bob = csidh.generate_secret();

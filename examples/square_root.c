@@ -1,10 +1,9 @@
-/* The square root of 2 modulo 2^127 - 1, which is 2^64.
+/* A square root of 2 modulo the prime of SQIsign's first level.
  *
  *   cc square_root.c $(pkg-config --cflags --libs isoforge) */
-#include <isoforge/field.h>
+#include <isoforge/number.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 static void check(isoforge_status status) {
     if (status == ISOFORGE_OK) return;
@@ -13,23 +12,21 @@ static void check(isoforge_status status) {
 }
 
 int main(void) {
-    uint8_t bytes[16]; /* little-endian */
-    memset(bytes, 0xff, sizeof bytes);
-    bytes[15] = 0x7f;
-
     isoforge_field* field;
-    check(isoforge_field_create(&field, bytes, sizeof bytes, NULL));
+    check(isoforge_field_from_text(&field, "5*2^248-1", NULL));
+    const size_t text_size = isoforge_element_text_size(field);
+    char* text = malloc(text_size);
     isoforge_element* x = malloc(isoforge_element_size(field));
-    check(x ? ISOFORGE_OK : ISOFORGE_OUT_OF_MEMORY);
+    check(text && x ? ISOFORGE_OK : ISOFORGE_OUT_OF_MEMORY);
 
-    isoforge_set_small(field, x, 2);
+    check(isoforge_element_from_text(field, x, "2"));
     if (isoforge_sqrt(field, x, x)) {
-        check(isoforge_encode(field, bytes, sizeof bytes, x));
-        for (size_t i = sizeof bytes; i-- > 0;) printf("%02x", bytes[i]);
-        printf("\n");
+        check(isoforge_element_to_text(field, text, text_size, x));
+        puts(text);
     }
 
     free(x);
+    free(text);
     isoforge_field_destroy(field);
     return EXIT_SUCCESS;
 }

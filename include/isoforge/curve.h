@@ -146,7 +146,7 @@ ISOFORGE_API isoforge_status isoforge_point_of_order_vartime(const isoforge_fiel
 
 /* Writes three points, P, Q and P - Q: a basis of the N-torsion, where N is the product of `count` powers.
  * The group of the curve, or of its twist, must be (Z / (cofactor N))^2. If N is even, Q lies above (0, 0).
- * It advances *seed. The time grows with the sum of the primes. */
+ * A null cofactor is a supersingular curve's. It advances *seed. The time grows with the primes' sum. */
 ISOFORGE_API isoforge_status isoforge_torsion_basis_vartime(
     const isoforge_field* field, isoforge_point* basis, const isoforge_prime_power* order, size_t count,
     const uint8_t* cofactor, size_t cofactor_bits, const isoforge_curve* curve, int on_twist, uint64_t* seed);

@@ -13,6 +13,25 @@ isoforge_status singular_unless(Mask is_nonsingular) {
     return status_unless(is_nonsingular, ISOFORGE_SINGULAR_CURVE);
 }
 
+// That of a supersingular curve. Over Fp, its twist has p + 1 points too.
+Scalar default_cofactor(const Field& f, std::span<const PrimePower> order, bool on_twist,
+                        std::vector<Limb>& room) {
+    std::vector<Limb> n(f.modulus().size() + 1);
+    if (on_twist && f.degree() == 2) {
+        std::ranges::copy(f.modulus(), n.begin());
+        --n[0];
+    } else {
+        group_exponent(f, n.data());
+    }
+    for (const auto [prime, exponent] : order) {
+        for (std::uint32_t i = 0; i < exponent; ++i) {
+            if (remainder_vartime(n, prime, n.data()) != 0) throw Error(ISOFORGE_NO_SUCH_POINT);
+        }
+    }
+    room.resize(n.size());
+    return scalar_of(room.data(), n);
+}
+
 }  // namespace
 
 std::span<const PrimePower> isoforge::core::read_factors(const PrimePower* factors, std::size_t count) {
@@ -211,11 +230,14 @@ isoforge_status isoforge_torsion_basis_vartime(const isoforge_field* field, isof
                                                const uint8_t* cofactor, size_t cofactor_bits,
                                                const isoforge_curve* curve, int on_twist, uint64_t* seed) {
     return guard([&] {
-        require_pointers(field, basis, cofactor, curve, seed);
+        require_pointers(field, basis, curve, seed);
         const auto factors = read_factors(order, count);
-        if (!could_be_an_order(unwrap(field), factors) ||
-            !torsion_basis_vartime(unwrap(field), unwrap(basis), factors, {cofactor, cofactor_bits},
-                                   unwrap(curve), on_twist != 0, *seed)) {
+        if (!could_be_an_order(unwrap(field), factors)) throw Error(ISOFORGE_NO_SUCH_POINT);
+        std::vector<Limb> room;
+        const Scalar k = cofactor != nullptr ? Scalar{cofactor, cofactor_bits}
+                                             : default_cofactor(unwrap(field), factors, on_twist != 0, room);
+        if (!torsion_basis_vartime(unwrap(field), unwrap(basis), factors, k, unwrap(curve), on_twist != 0,
+                                   *seed)) {
             throw Error(ISOFORGE_NO_SUCH_POINT);
         }
     });
@@ -240,11 +262,14 @@ isoforge_status isoforge_point_of_order_vartime(const isoforge_field* field, iso
                                                 const uint8_t* cofactor, size_t cofactor_bits,
                                                 const isoforge_curve* curve, int on_twist, uint64_t* seed) {
     return guard([&] {
-        require_pointers(field, r, cofactor, curve, seed);
+        require_pointers(field, r, curve, seed);
         const auto factors = read_factors(order, count);
-        if (!could_be_an_order(unwrap(field), factors) ||
-            !point_of_order_vartime(unwrap(field), unwrap(r), factors, {cofactor, cofactor_bits},
-                                    unwrap(curve), on_twist != 0, *seed)) {
+        if (!could_be_an_order(unwrap(field), factors)) throw Error(ISOFORGE_NO_SUCH_POINT);
+        std::vector<Limb> room;
+        const Scalar k = cofactor != nullptr ? Scalar{cofactor, cofactor_bits}
+                                             : default_cofactor(unwrap(field), factors, on_twist != 0, room);
+        if (!point_of_order_vartime(unwrap(field), unwrap(r), factors, k, unwrap(curve), on_twist != 0,
+                                    *seed)) {
             throw Error(ISOFORGE_NO_SUCH_POINT);
         }
     });

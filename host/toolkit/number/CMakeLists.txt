@@ -1,4 +1,4 @@
 add_library(isoforge_number STATIC
-  compound.cpp expression.cpp factors.cpp grammar.cpp pasted.cpp presets.cpp primes.cpp)
-target_link_libraries(isoforge_number PUBLIC PkgConfig::GMP fmt::fmt PRIVATE isoforge_options)
+  compound.cpp expression.cpp factors.cpp grammar.cpp pasted.cpp prime_text.cpp primes.cpp)
+target_link_libraries(isoforge_number PUBLIC isoforge_static PkgConfig::GMP fmt::fmt PRIVATE isoforge_options)
 target_link_libraries(isoforge_internals INTERFACE isoforge_number)

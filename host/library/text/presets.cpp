@@ -1,11 +1,9 @@
-#include "host/toolkit/number/presets.hpp"
+#include "host/library/text/presets.hpp"
 
 #include <algorithm>
 #include <array>
 #include <cctype>
-
-#include "host/toolkit/number/input_error.hpp"
-#include "host/toolkit/number/pasted.hpp"
+#include <string>
 
 namespace isoforge {
 namespace {
@@ -70,7 +68,8 @@ constexpr auto table = std::to_array<Preset>({
 
 // Without what people write in many ways: letter case, dashes, spaces and the marks of a subscript.
 std::string bare_name(std::string name) {
-    std::erase_if(name, [](char c) { return std::string_view("-_ {}").find(c) != std::string_view::npos; });
+    std::erase_if(name,
+                  [](char c) { return std::string_view("-_{} \t\r\n").find(c) != std::string_view::npos; });
     for (char& c : name) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
     return name;
 }
@@ -79,35 +78,16 @@ std::string bare_name(std::string name) {
 
 std::span<const Preset> presets() { return table; }
 
-const Preset* find_preset(std::string_view name) {
-    constexpr std::size_t longest = 200;
-    if (name.empty() || name.size() > longest || is_digit(name.front())) return nullptr;
-    std::string wanted = bare_name(plain_expression(name));
+const Preset* preset_named(std::string_view name) {
+    std::string wanted = bare_name(std::string(name));
     // SIKE's primes also go by SIDHp434, SIKE-434 and p434.
     for (const std::string_view prefix : {"sidhp", "sike", "p"}) {
-        if (wanted.starts_with(prefix) && is_digit(wanted[prefix.size()]))
+        if (wanted.starts_with(prefix) && wanted.find_first_of("0123456789") == prefix.size())
             wanted.replace(0, prefix.size(), "sikep");
     }
     const auto* found = std::ranges::find(
         table, wanted, [](const Preset& preset) { return bare_name(std::string(preset.name)); });
     return found == table.end() ? nullptr : found;
-}
-
-Expression prime_expression(std::string_view text) {
-    if (const Preset* preset = find_preset(text)) return Expression(preset->expression);
-    Expression expression(text);
-    if (!expression.variables().empty()) {
-        throw InputError(
-            "{} is neither a number nor a preset; hex needs 0x, and `isoforge info` lists the presets",
-            excerpt(text));
-    }
-    return expression;
-}
-
-Integer parse_prime(std::string_view text) {
-    Integer p = prime_expression(text).evaluate();
-    if (p < 0) throw InputError("{} is negative", excerpt(text));
-    return p;
 }
 
 }  // namespace isoforge

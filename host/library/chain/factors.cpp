@@ -56,23 +56,34 @@ Factorisation factor_vartime(std::span<const Limb> n, std::uint32_t bound) {
     std::vector<Limb> rest(n.begin(), n.begin() + limbs_for_bits(bit_length_vartime(n)));
     std::vector<Limb> quotient(rest.size());
     std::vector<PrimePower> factors;
+    // Returns whether what is left is 1 or a prime.
+    const auto take_out = [&](std::uint32_t divisor) {
+        if (rest.size() == 1 && rest[0] < Limb{divisor} * divisor) return true;
+        std::uint32_t exponent = 0;
+        for (; remainder_vartime(rest, divisor, quotient.data()) == 0; ++exponent) {
+            rest.assign(quotient.begin(), quotient.begin() + rest.size());
+            if (rest.back() == 0) rest.pop_back();
+        }
+        if (exponent > 0) factors.push_back({divisor, exponent});
+        return false;
+    };
+    const auto finish = [&]() -> Factorisation {
+        if (rest[0] > 1 && rest[0] <= bound) factors.push_back({static_cast<std::uint32_t>(rest[0]), 1});
+        return {factors, rest[0] <= bound};
+    };
+
+    // Most degrees end here, in less time than a sieve takes.
+    constexpr std::uint32_t unsieved = 128;
+    for (std::uint32_t divisor = 2; divisor <= std::min(bound, unsieved); ++divisor) {
+        if (take_out(divisor)) return finish();
+    }
     const std::vector<std::uint32_t> sieving = primes_from(0, {});
     for (std::uint32_t first = 0; first <= bound; first += sieve_block) {
         std::vector<std::uint32_t> primes = first == 0 ? sieving : primes_from(first, sieving);
         if (first > 0 && rest.size() > 1) primes = divisors_among(primes, rest);
         for (const std::uint32_t prime : primes) {
             if (prime > bound) break;
-            if (rest.size() == 1 && rest[0] < Limb{prime} * prime) {
-                if (rest[0] > 1 && rest[0] <= bound)
-                    factors.push_back({static_cast<std::uint32_t>(rest[0]), 1});
-                return {factors, rest[0] <= bound};
-            }
-            std::uint32_t exponent = 0;
-            for (; remainder_vartime(rest, prime, quotient.data()) == 0; ++exponent) {
-                rest.assign(quotient.begin(), quotient.begin() + rest.size());
-                if (rest.back() == 0) rest.pop_back();
-            }
-            if (exponent > 0) factors.push_back({prime, exponent});
+            if (take_out(prime)) return finish();
         }
     }
     return {factors, rest == std::vector<Limb>{1}};

@@ -72,6 +72,20 @@ Reference reference_of(const ProgramInfo& program, const CLI::App& app) {
     return reference;
 }
 
+// CLI11 lists the commands in the order in which they were added. Those of no group come last.
+void add_commands(const ProgramInfo& program, CLI::App& app) {
+    std::vector<CommandEntry> rest = registered_commands();
+    for (const CommandGroup& group : program.groups) {
+        for (const std::string_view name : group.commands) {
+            const auto entry = std::ranges::find(rest, name, &CommandEntry::name);
+            if (entry == rest.end()) continue;
+            app.add_subcommand(entry->name, entry->summary)->group(group.task);
+            rest.erase(entry);
+        }
+    }
+    for (const CommandEntry& entry : rest) app.add_subcommand(entry.name, entry.summary);
+}
+
 int parse_and_run(const ProgramInfo& program, int argc, char** argv) {
     CLI::App app(program.summary, program.name);
     app.set_version_flag("--version", fmt::format("{} {}", program.name, version()));
@@ -87,8 +101,9 @@ int parse_and_run(const ProgramInfo& program, int argc, char** argv) {
     auto& entries = registered_commands();
     std::ranges::sort(entries, {}, [](const CommandEntry& entry) { return std::string_view(entry.name); });
     std::vector<std::pair<CLI::App*, std::unique_ptr<Command>>> commands;
+    add_commands(program, app);
     for (const CommandEntry& entry : entries) {
-        CLI::App* parser = app.add_subcommand(entry.name, entry.summary);
+        CLI::App* parser = app.get_subcommand(entry.name);
         parser->footer(fmt::format("Example:\n  {}", entry.example));
         Cli11Options options(*parser, format, program.takes);
         commands.emplace_back(parser, entry.create()).second->declare(options);

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <string_view>
+#include <vector>
+
 namespace isoforge::cli {
 
 enum class Takes {
@@ -7,10 +10,17 @@ enum class Takes {
     suites,  // any number of them, and all when none is named
 };
 
+// A heading of --help, and the names of its commands in the order of their use.
+struct CommandGroup {
+    const char* task;
+    std::vector<std::string_view> commands;
+};
+
 struct ProgramInfo {
     const char* name;
     const char* summary;
     Takes takes;
+    std::vector<CommandGroup> groups = {};
 };
 
 const char* version();

@@ -42,8 +42,10 @@ def cases(prime: str, degree: int) -> dict[str, Case]:
         if degree == 1
         else "r, i = mpz(a[0]), mpz(a[1]); int((r * b[0] - i * b[1]) % p), int((r * b[1] + i * b[0]) % p)"
     )
+    K = isoforge.GF((field.p, degree), "i", modulus=[1, 0, 1])
     return {
-        "isoforge": loop("field.mul(a, b)", plain, field=field),
+        "GF": loop("a * b", [K(x) for x in parts]),
+        "field.mul": loop("field.mul(a, b)", plain, field=field),
         "gmpy2, int": loop(converted, plain, p=gmpy2.mpz(field.p), mpz=gmpy2.mpz),
         "gmpy2, mpz": loop(product, mpz, p=gmpy2.mpz(field.p)),
         "Python": loop(product, plain, p=field.p),

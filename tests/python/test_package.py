@@ -8,6 +8,10 @@ import isoforge
 import pytest
 from support import BUILD, ROOT, run
 
+PAGES = [
+    page for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))] if "```pycon" in page.read_text()
+]
+
 TYPED_USE = """
 from typing_extensions import assert_type
 from isoforge import *
@@ -15,28 +19,28 @@ from isoforge import *
 assert_type(Fp(419).mul(2, 3), int)
 assert_type(Curve(Fp2(419), 0).isogeny((1, 2), 3).codomain.j_invariant(), tuple[int, int])
 assert_type(list(Batch(Fp(scan("2^e-1", {"e": range(9)})[0])).vector([1]) ** 2), list[int])
+assert_type((3 * EllipticCurve(GF(419), [1, 0])(0, 0)).x() ** 2 + 1, FieldElement)
 Fp(419).mul(2.5, 3)  # type: ignore[arg-type]
 """
 
 
 def test_the_public_names_are_kept():
-    assert (
-        isoforge.__all__
-        == (
-            "PRESETS Batch Certificate Chain Curve Estimate Field Fp Fp2 Isogeny Modulus Plan Space Vector "
-            "count emit estimate gpus hunt inspect integer moduli plan prove scan search"
-        ).split()
+    released = (
+        "PRESETS Batch Certificate Chain Curve Estimate Field Fp Fp2 Isogeny Modulus Plan Space Vector "
+        "count emit estimate gpus hunt inspect integer moduli plan prove scan search"
     )
+    assert set(released.split()) <= set(isoforge.__all__)
     assert sorted(name for name in vars(isoforge) if not name.startswith("_")) == sorted(isoforge.__all__)
     assert isoforge.__version__ in run(BUILD / "bin/isoforge", "--version")
 
 
-def test_the_manual_is_true():
-    manual = (ROOT / "docs/python.md").read_text().replace("```", "\n")
-    failed, tried = doctest.DocTestRunner().run(
-        doctest.DocTestParser().get_doctest(manual, {}, "manual", None, 0)
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
+def test_the_manual_is_true(page):
+    manual = page.read_text().replace("```", "\n")
+    failed, tried = doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(
+        doctest.DocTestParser().get_doctest(manual, {}, page.name, None, 0)
     )
-    assert failed == 0 and tried > 20
+    assert failed == 0 and tried > 0
 
 
 @pytest.mark.slow
@@ -71,6 +75,9 @@ print(curve.isogeny(curve.torsion_basis(m)[0], m).codomain != curve)
 print(plan(leaves=6, mul=2, iso=1, cores=2, method="ilp").cost, gpus(), isoforge.__file__)
 """)
     assert run(python, "use.py", **outside).startswith(f"True\n18.0 [] {tmp_path}")
+
+    ilp = "strategy --leaves 5 --mul 1 --iso 1 --cores 2 --method ilp".split()
+    assert "optimal" in run(tmp_path / "venv/bin/isoforge", *ilp, **outside)
 
     (tmp_path / "typed.py").write_text(TYPED_USE)
     run(sys.executable, "-m", "mypy", "--strict", "--python-executable", python, "typed.py", **outside)

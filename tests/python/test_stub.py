@@ -7,13 +7,13 @@ from pathlib import Path
 from isoforge import _core
 
 # Where the extension takes or builds a Python object itself, only the stub knows more.
-UNTYPED = {"object", "object | None", "list", "dict", "tuple", "Callable"}
+UNTYPED = {"object", "object | None", "list", "dict", "tuple", "Callable", "type"}
 
 
 def types_of(function):
     annotations = [argument.annotation for argument in function.args.posonlyargs + function.args.args]
     texts = [ast.unparse(annotation) for annotation in [*annotations, function.returns] if annotation]
-    return [re.sub(r"(\w+\.)+|\[_E\]", "", text) for text in texts]
+    return [re.sub(r"(\w+\.)+|\[(_E|Any)\]", "", text) for text in texts]
 
 
 def compare(body, owner):
@@ -23,6 +23,11 @@ def compare(body, owner):
     assert present == set(stated) | constants
 
     for name, node in stated.items():
+        if name == "Element":  # a plain CPython type, which has no signatures
+            assert {item.name for item in node.body if isinstance(item, ast.FunctionDef)} <= set(
+                vars(owner.Element)
+            )
+            continue
         if isinstance(node, ast.ClassDef):
             compare(node.body, getattr(owner, name))
             continue

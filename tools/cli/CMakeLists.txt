@@ -21,3 +21,8 @@ isoforge_install_description(isoforge_program zsh ${CMAKE_INSTALL_DATADIR}/zsh/v
 # Nothing in the commands or in CLI11 is hot, and optimising them fully would double the time to build them.
 target_compile_options(isoforge_program PRIVATE $<$<CONFIG:Release>:-O1>)
 set_property(SOURCE support/program.cpp APPEND PROPERTY COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
+
+if(SKBUILD) # beside the Python extension, whose libraries it shares
+  set_property(TARGET isoforge_program PROPERTY INSTALL_RPATH $ORIGIN ${CUDAToolkit_LIBRARY_DIR})
+  install(TARGETS isoforge_program DESTINATION isoforge COMPONENT python)
+endif()

@@ -16,11 +16,12 @@ find_package(nanobind CONFIG REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS binding/*.cpp)
 nanobind_add_module(isoforge_python NB_SUPPRESS_WARNINGS ${sources})
-set_source_files_properties(binding/field.cpp binding/integers.cpp PROPERTIES COMPILE_OPTIONS -O2) # not -Os
+set_source_files_properties(binding/element.cpp binding/field.cpp binding/integers.cpp
+  PROPERTIES COMPILE_OPTIONS -O2) # not -Os
 set_source_files_properties(binding/module.cpp PROPERTIES COMPILE_DEFINITIONS ISOFORGE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(isoforge_python PRIVATE
   isoforge_options isoforge_curves isoforge_emit isoforge_engines isoforge_pmns isoforge_research isoforge_schedule_io
-  OpenMP::OpenMP_CXX $<TARGET_NAME_IF_EXISTS:isoforge_cuda_static>)
+  isoforge_protocols_static OpenMP::OpenMP_CXX $<TARGET_NAME_IF_EXISTS:isoforge_cuda_static>)
 target_link_options(isoforge_python PRIVATE LINKER:--exclude-libs,ALL)
 
 # With build/python on its path, Python imports the package from the build.
@@ -33,10 +34,10 @@ foreach(module IN LISTS modules)
   file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/isoforge/${module} ${package}/${module} SYMBOLIC)
 endforeach()
 
-# A wheel holds the plug-ins that were built, and CUDA's runtime, so that it imports without the toolkit.
+# A wheel holds the program, the plug-ins that were built, and CUDA's runtime, so that it imports without the toolkit.
 if(SKBUILD)
   install(TARGETS isoforge_python DESTINATION isoforge COMPONENT python)
-  foreach(plugin IN ITEMS isoforge_plugin_cbc isoforge_plugin_fplll)
+  foreach(plugin IN ITEMS isoforge_plugin_cbc isoforge_plugin_fplll isoforge_plugin_mpi)
     if(TARGET ${plugin})
       install(TARGETS ${plugin} DESTINATION isoforge COMPONENT python)
     endif()

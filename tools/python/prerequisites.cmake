@@ -1,6 +1,6 @@
 # pip installs no system packages, so name all that are missing at once.
-set(headers gmpxx.h fmt/format.h nlohmann/json.hpp)
-set(packages libgmp-dev libfmt-dev nlohmann-json3-dev)
+set(headers CLI/CLI.hpp fmt/format.h gmpxx.h nlohmann/json.hpp openssl/evp.h sqlite3.h zlib.h)
+set(packages libcli11-dev libfmt-dev libgmp-dev nlohmann-json3-dev libssl-dev libsqlite3-dev zlib1g-dev)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64)$")
   list(APPEND headers xbyak/xbyak.h)
   list(APPEND packages libxbyak-dev)

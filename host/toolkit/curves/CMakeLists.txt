@@ -1,3 +1,3 @@
-add_library(isoforge_curves STATIC montgomery_model.cpp point_order.cpp)
+add_library(isoforge_curves STATIC montgomery_model.cpp point_order.cpp tangent_map.cpp)
 target_link_libraries(isoforge_curves PUBLIC isoforge_number isoforge_static PRIVATE isoforge_options)
 target_link_libraries(isoforge_internals INTERFACE isoforge_curves)

@@ -3,6 +3,7 @@
 #include <isoforge/error.hpp>
 
 #include "host/library/chain/factors.hpp"
+#include "host/toolkit/curves/tangent_map.hpp"
 #include "tools/python/binding/field.hpp"
 #include "tools/python/binding/module.hpp"
 #include "tools/python/binding/planner.hpp"
@@ -96,6 +97,39 @@ nb::list push(const ChainObject& self, nb::handle a, nb::handle x, nb::handle xs
         }));
 }
 
+struct TangentObject {
+    FieldObject field;
+    std::shared_ptr<const TangentMap> map;
+};
+
+// The map of x, the two coefficients of the codomain, and the map's leading coefficient.
+nb::tuple trace(const ChainObject& self, nb::handle a, nb::handle x) {
+    const FieldObject& field = self.walker->field;
+    const auto [map, codomain, linear, leading] = self.in_turn(
+        a, x, nb::tuple(), [](Walker& walker, const Limbs& curve, const Limbs& kernel, Limbs none) {
+            walker.walk(curve, kernel, none);
+            const auto tangent = std::make_shared<const TangentMap>(walker.chain);
+            const core::Limb* const end = walker.chain.codomain();
+            const core::Limb* const c = walker.chain.linear_coefficient();
+            Limbs first(walker.field->limbs());
+            tangent->leading_coefficient(first.data());
+            return std::tuple(tangent, Limbs(end, end + curve.size()), Limbs(c, c + first.size()), first);
+        });
+    return nb::make_tuple(TangentObject{field, map}, field.write_curve(codomain.data()),
+                          field.write(linear.data()), field.write(leading.data()));
+}
+
+// The image and the derivative, or None in the kernel.
+nb::object tangent_at(const TangentObject& self, nb::handle x) {
+    const auto work = [map = self.map, at = self.field.read(x)](const core::Field& f) {
+        Limbs both(2 * f.limbs());
+        return map->evaluate(both.data(), &both[f.limbs()], at.data()) ? both : Limbs();
+    };
+    const Limbs both = self.field.compute(self.map->cost(), work);
+    if (both.empty()) return nb::none();
+    return nb::make_tuple(self.field.write(both.data()), self.field.write(&both[both.size() / 2]));
+}
+
 }  // namespace
 
 std::vector<isoforge_prime_power> prime_powers_of(const Integer& n) {
@@ -110,7 +144,9 @@ std::vector<isoforge_prime_power> prime_powers_of(const Integer& n) {
 
 void bind_chains(nb::module_& module) {
     const auto any = nb::arg().none();
+    nb::class_<TangentObject>(module, "TangentMap").def("at", tangent_at);
     nb::class_<ChainObject>(module, "Chain")
+        .def("trace", trace)
         .def("walk", walk, any, any, nb::arg())
         .def("push", push, any, any, nb::arg());
     module.def("make_chain", make_chain, nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg(),

@@ -114,7 +114,9 @@ bool has_order(const FieldObject& field, nb::handle a, nb::handle x, const Integ
 }
 
 Integer order(const FieldObject& field, nb::handle a, nb::handle x) {
-    return field.compute(HUGE_VAL,
+    // At worst it factors p + 1 and p - 1, or tries all of Hasse's interval.
+    const double bits = field->modulus_bits();
+    return field.compute(products_a_bit * (2000 + 8 * bits * std::exp2(bits * field->degree() / 2)),
                          [curve = field.read_curve(a), p = field.read_point(x)](const core::Field& f) {
                              return point_order(f, p.data(), curve.data());
                          });
@@ -132,8 +134,8 @@ nb::object sample(const FieldObject& field, nb::handle a, bool on_twist, std::ui
 
 nb::list torsion_basis(const FieldObject& field, nb::handle a, const Integer& order, const Integer& cofactor,
                        bool on_twist, std::uint64_t seed) {
-    const auto work = [=, curve = field.read_curve(a),
-                       factors = prime_powers_of(order)](const core::Field& f) mutable {
+    const auto factors = prime_powers_of(order);
+    const auto work = [=, curve = field.read_curve(a)](const core::Field& f) mutable {
         Limbs basis(3 * core::point_limbs(f));
         if (!core::torsion_basis_vartime(f, basis.data(), factors,
                                          {bytes_of(cofactor).data(), bit_length(cofactor)}, curve.data(),
@@ -142,7 +144,10 @@ nb::list torsion_basis(const FieldObject& field, nb::handle a, const Integer& or
         }
         return basis;
     };
-    return field.write_points(field.compute(HUGE_VAL, work));  // a wrong order takes a thousand tries
+    constexpr double tries = 1024;  // which a wrong order takes
+    double products = products_a_bit * (bit_length(cofactor) + 4.0 * bit_length(order));
+    for (const core::PrimePower& factor : factors) products += 4.0 * factor.prime;
+    return field.write_points(field.compute(tries * products, work));
 }
 
 nb::list isomorphism(const FieldObject& field, nb::handle a, nb::handle b, nb::handle xs) {

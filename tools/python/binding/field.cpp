@@ -4,11 +4,12 @@
 
 #include <isoforge/error.hpp>
 
-#include "host/library/curve/curve.hpp"
+#include "host/library/curve/full_point.hpp"
 #include "host/library/field/make_field.hpp"
 #include "host/toolkit/number/compound.hpp"
 #include "host/toolkit/number/expression.hpp"
 #include "host/toolkit/pmns/bases.hpp"
+#include "tools/python/binding/element.hpp"
 #include "tools/python/binding/module.hpp"
 
 namespace isoforge::python {
@@ -55,6 +56,13 @@ void FieldObject::read_residues(Limb* residues, nb::handle value) const {
     const std::span<const Limb> p = field_->modulus();
     if (field_->degree() == 1) return to_residue(residues, value, p);
     if (!PyTuple_Check(value.ptr()) && !PyList_Check(value.ptr())) {
+        if (ElementObject* const element = as_element(value)) {
+            const core::Field& own = **element->field;
+            if (!std::ranges::equal(own.modulus(), p))
+                throw nb::type_error("the element is of another field");
+            std::fill_n(residues + p.size(), p.size(), 0);
+            return own.to_residues(residues, element->limbs());
+        }
         if (PyIndex_Check(value.ptr()) == 0) {
             nb::raise_type_error("an element of Fp2 is a pair (real, imaginary) or an integer, not '%s'",
                                  Py_TYPE(value.ptr())->tp_name);
@@ -127,6 +135,27 @@ nb::list FieldObject::write_points(const Limbs& points) const {
     return xs;
 }
 
+Limbs FieldObject::read_full_point(nb::handle xy) const {
+    Limbs point(core::full_point_limbs(*field_));
+    core::set_full_infinity(*field_, point.data());
+    if (!xy.is_none()) core::set_full_point(*field_, point.data(), read(xy[0]).data(), read(xy[1]).data());
+    return point;
+}
+
+Limbs FieldObject::read_full_points(nb::handle list, std::size_t count) const {
+    Limbs points;
+    for (std::size_t i = 0; i < count; ++i)
+        std::ranges::copy(read_full_point(list[i]), std::back_inserter(points));
+    return points;
+}
+
+nb::object FieldObject::write_full_point(const core::Limb* point) const {
+    Limbs x(field_->limbs());
+    Limbs y(field_->limbs());
+    if (core::affine_xy(*field_, x.data(), y.data(), point) == 0) return nb::none();
+    return nb::make_tuple(write(x.data()), write(y.data()));
+}
+
 Limbs FieldObject::read_curve(nb::handle coefficient) const {
     Limbs curve(core::point_limbs(*field_));
     if (core::set_curve(*field_, curve.data(), read(coefficient).data()) == 0)
@@ -143,7 +172,8 @@ nb::object FieldObject::write_curve(const Limb* curve) const {
 namespace {
 
 void construct(FieldObject* self, const Integer& p, unsigned degree, bool pmns, bool known_prime) {
-    new (self) FieldObject(watched([=](StopFlag& /*stop*/) {
+    const double words = limbs_of(p).size();  // a test of primality takes some four products a bit
+    new (self) FieldObject(compute(pmns ? HUGE_VAL : 512 * words * words * words, [=] {
         const FieldObject::Pointer field =
             core::make_field(limbs_of(p), {.degree = degree, .skip_primality_test = known_prime});
         if (!pmns) return FieldObject(field, field);

@@ -11,7 +11,8 @@ namespace isoforge::python {
 using Limbs = std::vector<core::Limb>;
 
 // Python's field. An element is an integer in Fp, and a pair of them in Fp2, where an integer will also do.
-// So will text, as the command line or Sage prints it. What comes in is reduced modulo p.
+// So will an element of GF(), or text as the command line or Sage prints it. What comes in is reduced modulo
+// p.
 class FieldObject {
 public:
     using Pointer = std::shared_ptr<const core::Field>;
@@ -21,6 +22,7 @@ public:
         : field_(std::move(field)), montgomery_(std::move(montgomery)) {}
 
     const core::Field& montgomery() const { return *montgomery_; }
+    FieldObject in_montgomery_form() const { return {montgomery_, montgomery_}; }
     const core::Field& operator*() const { return *field_; }
     const core::Field* operator->() const { return field_.get(); }
 
@@ -37,6 +39,11 @@ public:
     nb::object write_point(const core::Limb* point) const;
     Limbs read_points(nb::handle xs) const;
     nb::list write_points(const Limbs& points) const;
+
+    // Full points by (x, y), likewise. Reading does not check them.
+    Limbs read_full_point(nb::handle xy) const;
+    Limbs read_full_points(nb::handle list, std::size_t count) const;
+    nb::object write_full_point(const core::Limb* point) const;
 
     // Curves by their coefficient. Reading throws if it is singular.
     Limbs read_curve(nb::handle coefficient) const;

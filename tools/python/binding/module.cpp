@@ -26,6 +26,7 @@ PyObject* exception_for(isoforge_status status) {
         case ISOFORGE_OUT_OF_MEMORY:
         case ISOFORGE_DEVICE_OUT_OF_MEMORY: return PyExc_MemoryError;
         case ISOFORGE_INTERNAL_ERROR:
+        case ISOFORGE_NO_RANDOMNESS:
         case ISOFORGE_NO_DRIVER:
         case ISOFORGE_NO_SUCH_DEVICE:
         case ISOFORGE_DEVICE_FAILED:
@@ -62,8 +63,11 @@ NB_MODULE(_core, module) {
     module.attr("VERSION") = ISOFORGE_VERSION;
     module.attr("LIMITS") = nanobind::dict();  // the parts add the greatest values of their arguments
     bind_fields(module);
+    bind_elements(module);
     bind_batches(module);
     bind_curves(module);
+    bind_points(module);
+    bind_protocols(module);
     bind_planners(module);
     bind_chains(module);
     bind_searches(module);

@@ -1,30 +1,46 @@
-"""Finite fields, isogenies and the search for their primes. Plain integers go in and come out."""
+"""Finite fields, isogenies, protocols and the search for their primes, on integers or as in Sage."""
 
 from . import _core
 from ._batches import Batch, Vector, gpus
 from ._curves import Chain, Curve, Isogeny
+from ._elliptic_curves import EllipticCurve, WeierstrassCurve
 from ._fields import Field, Fp, Fp2
+from ._finite_fields import GF, FieldElement, FiniteField
+from ._isogenies import CurveMorphism
 from ._numbers import PRESETS, integer
 from ._plans import Plan, plan
+from ._points import CurvePoint
 from ._primes import Certificate, Modulus, emit, inspect, moduli, prove, scan
+from ._protocols import Csidh, Sidh, Sqisign
 from ._searches import Estimate, Space, count, estimate, hunt, search
+from ._surfaces import product_isogeny
 
 __version__: str = _core.VERSION
 __all__ = [
+    "GF",
     "PRESETS",
     "Batch",
     "Certificate",
     "Chain",
+    "Csidh",
     "Curve",
+    "CurveMorphism",
+    "CurvePoint",
+    "EllipticCurve",
     "Estimate",
     "Field",
+    "FieldElement",
+    "FiniteField",
     "Fp",
     "Fp2",
     "Isogeny",
     "Modulus",
     "Plan",
+    "Sidh",
     "Space",
+    "Sqisign",
     "Vector",
+    "WeierstrassCurve",
     "count",
     "emit",
     "estimate",
@@ -34,6 +50,7 @@ __all__ = [
     "integer",
     "moduli",
     "plan",
+    "product_isogeny",
     "prove",
     "scan",
     "search",

@@ -42,9 +42,31 @@ TEST_CASE("lanes match GMP with up to three spare bits in a limb") {
     for (const int p : {3, 5, 7, 431}) check_all_lanes(p);
 }
 
+TEST_CASE("sums in the lanes are right where their leading bits say least") {
+    // Within a few units of the low limbs from 0, p and 2p, whichever form each operand has.
+    for (const unsigned bits : {5, 29, 52, 58, 104, 127, 520}) {
+        const Reference reference(prime_below(bits), 1);
+        const Bytes a = reference.sample(64, 1);
+        for (const Target& target : all_lanes()) {
+            const Vector x(target.open(reference), a);
+            Vector zero(x.batch(), x.size());
+            Vector sum = x.clone();
+            for (int turn = 0; turn < 8; ++turn) {
+                zero.sub(turn % 2 == 0 ? sum : x, sum);
+                zero.add(zero, zero);
+                sum.sub(sum, zero);
+                sum.add(zero, sum);
+                sum.sub(sum, zero);
+            }
+            CHECK(sum.store() == a);
+            CHECK(zero.store() == Bytes(a.size()));
+        }
+    }
+}
+
 TEST_CASE("columns do not overflow at the last size of each radix") {
     // These are not all prime, which products do not need. Nearly all their bits are ones.
-    for (const unsigned bits : {898, 899, 3555, 3556, 13796, 13797, 16384})
+    for (const unsigned bits : {860, 898, 899, 3555, 3556, 13796, 13797, 16384})
         check_all_lanes(power(2, bits) - 5);
 }
 

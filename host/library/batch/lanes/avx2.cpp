@@ -9,6 +9,7 @@ struct Avx2Products {
     using Vector [[gnu::vector_size(32)]] = std::uint64_t;
     static constexpr std::size_t rows =
         8;  // one factor stays in memory; on Zen 3, p434 is 4% faster than with 7
+    static constexpr std::size_t register_limbs = 0;
     static constexpr bool splits_products = false;
 
     static Vector add_low(Vector sum, Vector a, Vector b) {

@@ -8,6 +8,7 @@ namespace {
 struct Ifma {
     using Vector [[gnu::vector_size(64)]] = std::uint64_t;
     static constexpr std::size_t rows = 8;
+    static constexpr std::size_t register_limbs = 12;
     static constexpr bool splits_products = true;
 
     static Vector add_low(Vector sum, Vector a, Vector b) {

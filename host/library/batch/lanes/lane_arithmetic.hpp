@@ -1,6 +1,7 @@
 // Montgomery arithmetic in a reduced radix, written once over a lane type. A lane type gives:
 //   Vector                 64-bit lanes, with the operators of GCC's vector extension
 //   rows                   how many rows of a product fit in its registers at once
+//   register_limbs         the longest number whose whole product does
 //   splits_products        whether a product is added as two halves
 //   add_low(sum, a, b)     sum + a * b, or its low half; only the radix's bits of a and b need be right
 //   add_high(sum, a, b)    sum + its high half
@@ -40,7 +41,7 @@ private:
     explicit LaneArithmetic(const LaneModulus& p)
         : p_(p),
           n_(p.limbs),
-          bits_(Vector{} + p.radix_bits),
+          bits_(Lanes::splits_products ? Vector{} + 52 : *vectors(p.radix_in_lanes)),
           mask_(Vector{} + ((Word{1} << p.radix_bits) - 1)) {}
 
     static const Vector* vectors(const Word* words) { return reinterpret_cast<const Vector*>(words); }
@@ -79,36 +80,110 @@ private:
         r[n_ - 1] += carry << bits_;
     }
 
+    // The leading bits of a + b show how many times p it surely exceeds, so one chain of carries is enough.
     void add(Vector* r, const Vector* a, const Vector* b) const {
-        add_unreduced(r, a, b);
-        subtract_if_possible(r, r, p_.minus_twice_p);
+        const Vector sum = leading_bits(a) + leading_bits(b);
+        const Vector twice = is_negative(leading_bits(vectors(p_.twice_p)) - sum);
+        const Vector once = is_negative(leading_bits(vectors(p_.p)) - sum) & ~twice;
+        Vector carry{};
+        for (std::size_t i = 0; i < n_; ++i) {
+            const Vector correction =
+                (vectors(p_.minus_p)[i] & once) | (vectors(p_.minus_twice_p)[i] & twice);
+            r[i] = digit(a[i] + b[i] + correction, carry);
+        }
     }
 
-    // a + 2p + (R - b) - R.
+    // Likewise: a + (R - b), and p or 2p where the difference may be negative without.
     void sub(Vector* r, const Vector* a, const Vector* b) const {
+        const Vector least = leading_bits(a) - leading_bits(b) - 1;
+        const Vector twice = is_negative(least + leading_bits(vectors(p_.p)));
+        const Vector once = is_negative(least) & ~twice;
         Vector carry = Vector{} + 1;
-        for (std::size_t i = 0; i < n_; ++i)
-            r[i] = digit(a[i] + vectors(p_.twice_p)[i] + (b[i] ^ mask_), carry);
-        r[n_ - 1] += (carry - 1) << bits_;
-        subtract_if_possible(r, r, p_.minus_twice_p);
+        for (std::size_t i = 0; i < n_; ++i) {
+            const Vector correction = (vectors(p_.p)[i] & once) | (vectors(p_.twice_p)[i] & twice);
+            r[i] = digit(a[i] + (b[i] ^ mask_) + correction, carry);
+        }
     }
+
+    [[nodiscard]] Vector leading_bits(const Vector* a) const {
+        if (n_ == 1) return a[0];
+        return a[n_ - 1] << p_.leading_shift | a[n_ - 2] >> (p_.radix_bits - p_.leading_shift);
+    }
+    static Vector is_negative(Vector a) { return -(a >> 63); }
 
     void tighten(Vector* r, const Vector* a) const { subtract_if_possible(r, a, p_.minus_p); }
 
+    // Whether mul_in_registers() applies. It has no use for a shift.
+    [[nodiscard]] bool fits_registers() const {
+        return n_ <= Lanes::register_limbs && p_.shift == 0 && p_.has_two_spare_bits;
+    }
+
+    // The rows of the product and of the reduction take turns on one sum, which moves down a limb each time.
+    template <std::size_t n>
+    void mul_in_registers(Vector* r, const Vector* a, const Vector* b) const {
+        if constexpr (n > 1) {
+            if (n_ < n) return mul_in_registers<n - 1>(r, a, b);
+        }
+        const Vector* p = vectors(p_.multiplier);
+        Vector sum[n + 1] = {};
+#pragma GCC unroll 1
+        for (std::size_t i = 0; i < n; ++i) {
+#pragma GCC unroll 16
+            for (std::size_t j = 0; j < n; ++j) add_product(sum + j, a[j], b[i]);
+            const Vector q = Lanes::add_low(Vector{}, sum[0], Vector{} + p_.inverse);
+#pragma GCC unroll 16
+            for (std::size_t j = 0; j < n; ++j) add_product(sum + j, p[j], q);
+            sum[1] += sum[0] >> bits_;
+#pragma GCC unroll 16
+            for (std::size_t j = 0; j < n; ++j) sum[j] = sum[j + 1];
+            sum[n] = Vector{};
+        }
+        Vector carry{};
+#pragma GCC unroll 16
+        for (std::size_t j = 0; j < n; ++j) r[j] = digit(sum[j], carry);
+    }
+
     void mul(Vector* r, const Vector* a, const Vector* b) const {
+        if constexpr (Lanes::register_limbs > 0) {
+            if (fits_registers()) return mul_in_registers<Lanes::register_limbs>(r, a, b);
+        }
         Vector wide[2 * max_limbs];
         mul_wide(wide, a, b);
         reduce(r, wide);
     }
 
+    // Whole products leave room for one step of Karatsuba's method with no carries: the sums have 31 bits at
+    // most, and the columns come out right modulo 2^64.
     void mul_wide(Vector* wide, const Vector* a, const Vector* b) const {
-        in_blocks(p_.product_blocks, [&]<std::size_t rows>(std::size_t i) {
-            if (i == 0) {
-                add_rows<rows, Held::nothing>(wide, a, n_, b);
-            } else {
-                add_rows<rows, Held::low_part>(wide + i, a, n_, b + i);
-            }
-        });
+        const std::size_t half = Lanes::splits_products ? 0 : p_.karatsuba_half;
+        const std::size_t products = half > 0 ? 3 : 1;
+        Vector sums[2][max_limbs / 2];
+        Vector middle[max_limbs];
+        for (std::size_t i = 0; i < half; ++i) {
+            sums[0][i] = a[i] + a[half + i];
+            sums[1][i] = b[i] + b[half + i];
+        }
+#pragma GCC unroll 1
+        for (std::size_t k = 0; k < products; ++k) {
+            schoolbook(k < 2 ? wide + k * n_ : middle, k < 2 ? a + k * half : sums[0],
+                       k < 2 ? b + k * half : sums[1], n_ - half);
+        }
+        for (std::size_t i = 0; i < half; ++i) {
+            const Vector shared = wide[half + i] - wide[n_ + i];
+            wide[half + i] = middle[i] - wide[i] + shared;
+            wide[n_ + i] = middle[half + i] - wide[n_ + half + i] - shared;
+        }
+    }
+
+    void schoolbook(Vector* wide, const Vector* a, const Vector* b, std::size_t length) const {
+        in_blocks(length == n_ ? p_.product_blocks : p_.half_blocks, length,
+                  [&]<std::size_t rows>(std::size_t i) {
+                      if (i == 0) {
+                          add_rows<rows, Held::nothing>(wide, a, length, b);
+                      } else {
+                          add_rows<rows, Held::low_part>(wide + i, a, length, b + i);
+                      }
+                  });
     }
 
     // Three products and two reductions. Each part is below twice the largest product, and so below pR.
@@ -133,13 +208,25 @@ private:
         for (std::size_t k = 0; k < 3; ++k)
             mul_wide(wide[k], k < 2 ? factors[0] + k * n_ : sums[0], k < 2 ? factors[1] + k * n_ : sums[1]);
 
-        Vector carries[2] = {};
+        // A column that may be negative borrows 2^63 from the next, so that no chain of carries is needed.
+        // Whole products leave no room for the reduction's, so their high bits move up a column.
+        const Vector loan = Vector{} + (Word{1} << 63);
+        Vector debt{};
+        Vector high[2] = {};
         for (std::size_t i = 0; i < 2 * n_; ++i) {
-            const Vector real = wide[0][i] - wide[1][i] + vectors(p_.largest_product)[i];
-            const Vector imaginary = wide[2][i] - wide[0][i] - wide[1][i];
-            wide[0][i] = signed_digit(real, carries[0]);
-            wide[1][i] =
-                Lanes::splits_products ? signed_digit(imaginary, carries[1]) : digit(imaginary, carries[1]);
+            const Vector balance = i + 1 < 2 * n_ ? loan - debt : -debt;
+            debt = loan >> bits_;
+            const Vector columns[2] = {wide[0][i] - wide[1][i] + vectors(p_.largest_product)[i] + balance,
+                                       wide[2][i] - wide[0][i] - wide[1][i]};
+            if constexpr (Lanes::splits_products) {
+                wide[0][i] = columns[0];
+                wide[1][i] = columns[1] + balance;
+            } else {
+                for (std::size_t k = 0; k < 2; ++k) {
+                    wide[k][i] = (i + 1 < 2 * n_ ? columns[k] & mask_ : columns[k]) + high[k];
+                    high[k] = columns[k] >> bits_;
+                }
+            }
         }
 #pragma GCC unroll 1
         for (std::size_t k = 0; k < 2; ++k) reduce(r + k * n_, wide[k]);
@@ -160,8 +247,11 @@ private:
 
     // The products between different blocks are made once, and doubled.
     void sqr(Vector* r, const Vector* a) const {
+        if constexpr (Lanes::register_limbs > 0) {
+            if (fits_registers()) return mul_in_registers<Lanes::register_limbs>(r, a, a);
+        }
         Vector wide[2 * max_limbs];
-        in_blocks(p_.product_blocks, [&]<std::size_t rows>(std::size_t i) {
+        in_blocks(p_.product_blocks, n_, [&]<std::size_t rows>(std::size_t i) {
             if (i == 0) {
                 for (std::size_t k = 0; k < rows; ++k) wide[k] = Vector{};
                 add_rows<rows, Held::nothing>(wide + rows, a + rows, n_ - rows, a);
@@ -177,7 +267,7 @@ private:
         const Vector* multiplier = vectors(p_.multiplier);
         const std::size_t shift = p_.shift;
         Vector carry{};
-        in_blocks(p_.reduction_blocks, [&]<std::size_t rows>(std::size_t i) {
+        in_blocks(p_.reduction_blocks, n_, [&]<std::size_t rows>(std::size_t i) {
             Vector q[rows];
             if (shift == 0) {
                 find_quotient<rows>(q, wide + i, carry);
@@ -268,15 +358,15 @@ private:
         columns[1] = Lanes::add_high(columns[1], a, b);
     }
 
-    // Calls body<rows>(first) on blocks that cover the limbs.
+    // Calls body<rows>(first) on blocks that cover so many limbs.
     template <class Body>
-    void in_blocks(Blocks blocks, const Body& body) const {
+    static void in_blocks(Blocks blocks, std::size_t length, const Body& body) {
         std::size_t first = 0;
         do {
             const std::size_t rows = first < blocks.wide_until ? blocks.rows + 1 : blocks.rows;
             with_rows<Lanes::rows>(rows, first, body);
             first += rows;
-        } while (first < n_);
+        } while (first < length);
     }
 
     template <std::size_t rows, class Body>
@@ -291,14 +381,6 @@ private:
         column += carry;
         carry = column >> bits_;
         return column & mask_;
-    }
-
-    // The same in two's complement. The bias stands in for an arithmetic shift, which AVX2 lacks.
-    Vector signed_digit(Vector column, Vector& carry) const {
-        const Vector bias = Vector{} + (Word{1} << 63);
-        const Vector low = digit(column + bias, carry);
-        carry -= bias >> bits_;
-        return low;
     }
 
     // r = a - m unless that is negative, given R - m.

@@ -13,6 +13,9 @@ static_assert(std::endian::native == std::endian::little, "digits are cut from b
 // Narrower blocks of rows would lose more than the skipped products gain.
 constexpr std::size_t least_shift = 3;
 
+// Below this, the sums and the shorter loops cost what the products save.
+constexpr std::size_t least_karatsuba_limbs = 24;
+
 // Room for the longest number, and for a load that starts in its last byte.
 constexpr std::size_t max_number_bytes = max_modulus_bits / 8 + 16;
 
@@ -57,6 +60,8 @@ LaneField::LaneField(const Field& field, isoforge_lanes lanes)
     const std::size_t bits = field.modulus_bits();
     modulus_.radix_bits = choose_radix(kernels_, bits);
     modulus_.limbs = bits / radix_bits() + 1;
+    modulus_.leading_shift =
+        std::min<unsigned>(radix_bits(), 60 - bits % radix_bits());  // 4p stays below 2^63
     modulus_.has_two_spare_bits = modulus_.limbs * radix_bits() >= bits + 2;
     modulus_.has_three_spare_bits = modulus_.limbs * radix_bits() >= bits + 3;
     part_ = modulus_.limbs * kernels_.lanes;
@@ -65,7 +70,7 @@ LaneField::LaneField(const Field& field, isoforge_lanes lanes)
 }
 
 void LaneField::set_constants(const Field& field) {
-    constexpr std::size_t count = 8;
+    constexpr std::size_t count = 10;
     const Limb mask = (Limb{1} << radix_bits()) - 1;
     constants_.reset(allocate_aligned(count * part_));
     auto in_every_lane = [&, next = constants_.get()](std::span<const Limb> value,
@@ -94,9 +99,15 @@ void LaneField::set_constants(const Field& field) {
     modulus_.shift = shift >= least_shift ? shift : 0;
     modulus_.multiplier = in_every_lane(modulus_.shift != 0 ? successor : p) + modulus_.shift * lanes();
     modulus_.product_blocks = even_blocks(limbs(), kernels_.max_rows);
+    if (limbs() >= least_karatsuba_limbs && limbs() % 2 == 0) {
+        modulus_.karatsuba_half = limbs() / 2;
+        modulus_.half_blocks = even_blocks(limbs() / 2, kernels_.max_rows);
+    }
     modulus_.reduction_blocks =
         even_blocks(limbs(), std::min(kernels_.max_rows, modulus_.shift != 0 ? shift : limbs()));
     modulus_.inverse = -invert_limb(p.front()) & mask;
+    modulus_.radix_in_lanes = in_every_lane(std::array<Limb, 1>{radix_bits()});
+    modulus_.p = in_every_lane(p);
     modulus_.twice_p = in_every_lane(twice_p);
     modulus_.minus_twice_p = in_every_lane(negated(twice_p));
     modulus_.minus_p = in_every_lane(negated(p));

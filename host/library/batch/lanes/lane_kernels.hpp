@@ -20,13 +20,18 @@ struct Blocks {
 struct LaneModulus {
     std::size_t limbs;
     unsigned radix_bits;
+    unsigned leading_shift;  // so many bits of the next limb follow the top one in an estimate
     bool has_two_spare_bits;
     bool has_three_spare_bits;
     Blocks product_blocks;
+    std::size_t karatsuba_half;  // limbs / 2, or zero for the schoolbook method
+    Blocks half_blocks;
     Blocks reduction_blocks;
-    std::size_t shift;                // as in a ReductionPlan
-    std::uint64_t inverse;            // -1/p mod the radix
-    const std::uint64_t* multiplier;  // limbs - shift vectors
+    std::size_t shift;                    // as in a ReductionPlan
+    std::uint64_t inverse;                // -1/p mod the radix
+    const std::uint64_t* multiplier;      // limbs - shift vectors
+    const std::uint64_t* radix_in_lanes;  // one vector of radix_bits: a shift by that is a single operation
+    const std::uint64_t* p;
     const std::uint64_t* twice_p;
     const std::uint64_t* minus_twice_p;    // R - 2p
     const std::uint64_t* minus_p;          // R - p

@@ -11,6 +11,7 @@ struct PortableProducts {
 };
 
 struct Portable29 : PortableProducts {
+    static constexpr std::size_t register_limbs = 0;
     static constexpr bool splits_products = false;
 
     static Vector add_low(Vector sum, Vector a, Vector b) {
@@ -20,6 +21,7 @@ struct Portable29 : PortableProducts {
 };
 
 struct Portable52 : PortableProducts {
+    static constexpr std::size_t register_limbs = 3;
     static constexpr bool splits_products = true;
     static constexpr Limb mask = (Limb{1} << 52) - 1;
 

@@ -145,25 +145,16 @@ private:
     Room<Limb, 3> t_;
 };
 
-// The highest digit that a scalar has, or zero.
-int largest_digit(Scalar k) {
-    SignedDigits digits(k);
-    int largest = 0;
-    for (std::size_t i = k.bits + 1; i-- > 0;) largest = std::max(largest, std::abs(digits.take(i)));
-    return largest;
-}
-
-// P, [3]P, … as far as [last]P. `twice` is room for one more.
-void fill_odd_multiples(JacobianSum& sum, Row<AddendView, Limb> table, AddendView<Limb> twice, const Limb* p,
-                        int last) {
-    if (last > 1) {
-        sum.set(p);
-        sum.twice();
-        sum.save(twice);
-    }
-    for (int multiple = 1; multiple <= last; multiple += 2) {
-        multiple == 1 ? sum.set(p) : sum.add(twice, false);
-        sum.save(table[multiple / 2]);
+// P, [3]P, and so on. `twice` is room for one more.
+void fill_odd_multiples(JacobianSum& sum, Row<AddendView, Limb> table, AddendView<Limb> twice,
+                        const Limb* p) {
+    sum.set(p);
+    sum.save(table[0]);
+    sum.twice();
+    sum.save(twice);
+    for (std::size_t i = 1; i < odd_multiples; ++i) {
+        sum.add(i == 1 ? table[0] : twice, false);
+        sum.save(table[i]);
     }
 }
 
@@ -183,8 +174,8 @@ void combine_vartime(const Field& f, Limb* r, const Limb* p, const Limb* q, Scal
     JacobianSum sum(f, curve, scratch.take<JacobianSum::elements>(f.limbs()));
     const Row all = row_at<AddendView>(f, memory);
     const std::array tables{all.from(1), all.from(1 + odd_multiples)};
-    fill_odd_multiples(sum, tables[0], all[0], p, largest_digit(a));
-    fill_odd_multiples(sum, tables[1], all[0], q, largest_digit(b));
+    fill_odd_multiples(sum, tables[0], all[0], p);
+    fill_odd_multiples(sum, tables[1], all[0], q);
 
     set_full_infinity(f, r);
     sum.set(r);

@@ -35,6 +35,6 @@ function(isoforge_add_layer name)
   target_sources(isoforge_static PRIVATE $<TARGET_OBJECTS:isoforge_${name}>)
 endfunction()
 
-foreach(layer IN ITEMS integer parallel strategy schedule field text batch poly curve pairing isogeny chain surface push builder bulk protocols)
+foreach(layer IN ITEMS integer parallel strategy schedule field text batch circuit poly curve pairing isogeny chain surface push builder bulk protocols)
   add_subdirectory(${layer})
 endforeach()

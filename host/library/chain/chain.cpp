@@ -18,9 +18,17 @@ Chain::Chain(const Field& field, std::span<const PrimePower> degree, const Chain
       plan_(plan_chain(field, degree, options, adaptive_)),
       steps_(field, plan_, options, adaptive_),
       executor_(steps_, compile(plan(), steps_.outline()), options.threads, fallback()),
-      threads_in_a_link_(std::ranges::max_element(links(), {}, &Link::threads)->threads()),
+      threads_in_a_link_(std::ranges::max_element(steps_.links(), {}, &Link::threads)->threads()),
       threads_for_points_(options.threads > 1 ? std::min(options.threads, available_cores()) : 1),
-      scratch_(steps_.outline().scratch_limbs, threads_for_points_) {}
+      scratch_(steps_.outline().scratch_limbs, threads_for_points_) {
+    if (plan_.circuit) circuit_.emplace(steps_, schedule(), *plan_.circuit);
+}
+
+std::span<const Link> Chain::links() const {
+    const std::scoped_lock lock(finishing_);
+    if (circuit_) circuit_->finish_links();
+    return steps_.links();
+}
 
 std::optional<Fallback> Chain::fallback() {
     if (adaptive_ == nullptr || plan().problem.cores == 1) return std::nullopt;
@@ -50,16 +58,17 @@ Mask Chain::run(Limb* images, const Limb* points, std::size_t count) {
     const std::size_t size = point_limbs(f_);
     const std::size_t scheduled = std::min<std::size_t>(count, schedule().pushed);
     for (std::size_t i = 0; i < scheduled; ++i) copy_point(f_, executor_.pushed(i), points + i * size);
-    executor_.walk();
+    circuit_ ? circuit_->walk(executor_, scheduled) : executor_.walk();
     for (std::size_t i = 0; i < scheduled; ++i) copy_point(f_, images + i * size, executor_.pushed(i));
     evaluate(images + scheduled * size, points + scheduled * size, count - scheduled);
     Mask is_valid = ~Mask{0};
-    for (const Link& link : links()) is_valid &= link.is_valid();
+    for (const Link& link : steps_.links()) is_valid &= link.is_valid();
     return is_valid;
 }
 
 void Chain::evaluate(Limb* images, const Limb* points, std::size_t count) {
     if (count == 0) return;
+    if (circuit_) circuit_->finish_links();
     ISOFORGE_CHECK(are_same_or_disjoint<Limb>(images, points, count * point_limbs(f_)));
     const Scratch all = scratch_.scratch_for_team(threads_for_points_);
     if (threads_in_a_link_ > 1) return steps_.push(images, points, count, all);

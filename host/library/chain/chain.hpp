@@ -1,6 +1,8 @@
 #pragma once
 
-#include "host/library/chain/elliptic_steps.hpp"
+#include <mutex>
+
+#include "host/library/chain/chain_circuit.hpp"
 
 struct isoforge_chain {};
 
@@ -19,6 +21,8 @@ public:
     [[nodiscard]] unsigned threads() const { return std::max(executor_.threads(), threads_in_a_link_); }
     [[nodiscard]] const strategy::Plan& plan() const { return plan_.plan; }
     [[nodiscard]] const CompiledSchedule& schedule() const { return executor_.schedule(); }
+    // Null unless it walks as one.
+    [[nodiscard]] const Circuit* circuit() const { return circuit_ ? &circuit_->circuit() : nullptr; }
 
     // Each suits one start(), and returns whether the order of the kernel was the degree.
     Mask walk(Limb* images, const Limb* points, std::size_t count, const Limb* kernel, const Limb* curve);
@@ -27,11 +31,13 @@ public:
     Mask walk(Limb* images, const Limb* points, std::size_t count, const std::uint8_t* k);
 
     // The rest describes the last walk. Pushing a point is xeval_step() for each link in turn.
-    [[nodiscard]] std::span<const Link> links() const { return steps_.links(); }
+    [[nodiscard]] std::span<const Link> links() const;
     void evaluate(Limb* images, const Limb* points, std::size_t count);
     // As for a Link, the codomain is a Montgomery curve if its linear coefficient is one.
     [[nodiscard]] const Limb* codomain() const { return steps_.codomain(); }
-    [[nodiscard]] const Limb* linear_coefficient() const { return links().back().linear_coefficient(); }
+    [[nodiscard]] const Limb* linear_coefficient() const {
+        return steps_.links().back().linear_coefficient();
+    }
     [[nodiscard]] Mask is_montgomery() const { return f_.equal(linear_coefficient(), f_.one()); }
     void j_invariant(Limb* j) const { core::j_invariant(f_, j, codomain(), linear_coefficient()); }
 
@@ -45,6 +51,9 @@ private:
     ChainPlan plan_;
     EllipticSteps steps_;
     Executor executor_;
+    // Few walks are asked for their links, so a circuit leaves those to links(), which threads may share.
+    mutable std::optional<ChainCircuit> circuit_;
+    mutable std::mutex finishing_;
     unsigned threads_in_a_link_;
     unsigned threads_for_points_;
     ScratchMemory scratch_;  // for the points that follow a walk

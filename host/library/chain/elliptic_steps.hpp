@@ -19,9 +19,14 @@ public:
     EllipticSteps(const EllipticSteps&) = delete;
     EllipticSteps& operator=(const EllipticSteps&) = delete;
 
+    [[nodiscard]] const Field& field() const { return f_; }
     [[nodiscard]] Start start() const { return start_; }
     [[nodiscard]] std::span<const Link> links() const { return links_; }
     [[nodiscard]] const Limb* codomain() const { return curves_[links_.size()]; }
+    [[nodiscard]] Limb* curve(std::size_t domain) { return curves_[domain]; }
+    // These two unless the start is a kernel.
+    [[nodiscard]] const Basis& basis() const { return *basis_; }
+    [[nodiscard]] Scalar scalar() const { return {scalar_, basis_->bits()}; }
 
     // What a walk starts from, as start() asks.
     void set_curve(const Limb* curve) { copy_point(f_, curves_[0], curve); }

@@ -3,6 +3,7 @@
 #include <isoforge/error.hpp>
 #include <string>
 
+#include "host/library/chain/chain_circuit.hpp"
 #include "host/library/schedule/timing.hpp"
 #include "host/library/strategy/planners.hpp"
 
@@ -20,6 +21,8 @@ constexpr unsigned max_threads = 256;
 constexpr std::uint32_t degree_worth_threads = 1000;
 // More points than this keep every core busy by themselves, so they wait until the walk is over.
 constexpr std::size_t most_scheduled_points = 64;
+// The executor needs more cores than this to catch up with one thread's circuit.
+constexpr unsigned threads_beaten_by_a_circuit = 4;
 
 // "4^152*2".
 std::string describe(std::span<const std::uint32_t> degrees) {
@@ -117,6 +120,32 @@ Problem problem_of(std::span<const std::uint32_t> degrees, const ChainCosts& cos
     return problem;
 }
 
+std::optional<CircuitLanes> circuit_for(const Field& f, std::span<const std::uint32_t> degrees,
+                                        const ChainOptions& options) {
+    if (!ChainCircuit::suits(f, degrees, options)) return std::nullopt;
+    if (options.circuit) return options.circuit;
+    const bool is_default = !options.planner && !options.lanes;
+    // A chain in Fp fills under half of the lanes, and needs twice the length to gain.
+    const bool pays = Circuit::pays(f) && f.degree() * f.modulus().size() >= 8;
+    if (!is_default || options.threads > threads_beaten_by_a_circuit || !pays) return std::nullopt;
+    return CircuitLanes::ifma;
+}
+
+// A circuit's costs are the lanes that a step fills.
+ChainCosts lane_counts(const Field& f, std::span<const std::uint32_t> degrees) {
+    const double product = f.degree() == 1 ? 1 : 3;
+    const double square = f.degree();
+    const double doubling = 4 * product + 2 * square;
+    ChainCosts costs;
+    for (const std::uint32_t degree : degrees) {
+        const auto additions =
+            static_cast<double>(degree > 4 ? std::bit_width(find_addition_chain(degree)) : 1);
+        costs.steps[degree] = {(1 + additions) * doubling,
+                               (degree == 4 ? 6 : 2 * (degree - 1)) * product + 2 * square};
+    }
+    return costs;
+}
+
 }  // namespace
 
 Planner planner_of(isoforge_planner name, const strategy::Effort& effort) {
@@ -168,6 +197,13 @@ ChainPlan plan_chain(const Field& f, std::span<const PrimePower> degree, ChainOp
     if (!options.planner && options.threads > 1)
         options.threads = std::min(options.threads, available_cores());
 
+    const std::optional<CircuitLanes> circuit = circuit_for(f, degrees, options);
+    if (circuit) {
+        options.threads = threads_in_a_step = 1;
+        options.basis = nullptr;  // its ladder has no head start
+        if (!options.costs) options.costs = lane_counts(f, degrees);
+    }
+
     // A last 2 is planned as one more of the last other step, which keeps a chain of one degree quick to
     // plan.
     const bool ends_in_two = degrees.size() > 1 && degrees.back() == 2;
@@ -180,7 +216,7 @@ ChainPlan plan_chain(const Field& f, std::span<const PrimePower> degree, ChainOp
     try {
         Plan plan = plan_steps(problem, {.last = ends_in_two ? 1 : 0}, options.planner);
         for (std::size_t i = 0; i < others.size(); ++i) others[i] = plan.problem.chain[i].degree;
-        return {std::move(degrees), std::move(plan), threads_in_a_step};
+        return {std::move(degrees), std::move(plan), threads_in_a_step, circuit};
     } catch (const std::invalid_argument& fault) {
         throw Error(ISOFORGE_CHAIN_TOO_LONG, fault.what());
     }

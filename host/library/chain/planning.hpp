@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "host/library/chain/costs.hpp"
+#include "host/library/circuit/circuit.hpp"
 #include "host/library/schedule/planning.hpp"
 #include "host/library/strategy/effort.hpp"
 
@@ -25,6 +26,8 @@ struct ChainOptions {
     const strategy::Plan* plan = nullptr;
     // Lanes to use wherever they can be. Without this, the processor's best are used where they are faster.
     std::optional<isoforge_lanes> lanes = std::nullopt;
+    // To walk as a circuit wherever that suits. Without this, the default plan does so where it is faster.
+    std::optional<CircuitLanes> circuit = std::nullopt;
     // For the default plan. Chains that are walked in turn may share one, so that each need not learn anew
     // that the cores are busy.
     AdaptiveThreads* adaptive_threads = nullptr;
@@ -36,7 +39,8 @@ std::vector<std::uint32_t> steps_of(std::span<const PrimePower> degree);
 struct ChainPlan {
     std::vector<std::uint32_t> degrees;  // in the order of the walk
     strategy::Plan plan;
-    unsigned threads_in_a_step = 1;  // if above 1, the plan is for one core
+    unsigned threads_in_a_step = 1;                      // if above 1, the plan is for one core
+    std::optional<CircuitLanes> circuit = std::nullopt;  // if set, one thread walks the plan as a circuit
 };
 
 // `threads` may be null. Throws Error.

@@ -98,7 +98,8 @@ const isoforge_step_cost step_costs[] = {{4, 3, 2}, {3, 3, 1.5}, {5, 4, 3}, {7, 
 const isoforge_costs costs{step_costs, 4, 0.1, 50};
 
 // Counts the kernels of the right order, and checks the isogeny of each as a homomorphism.
-int walk_from_every_point(const Supersingular& e, const Curve& curve, Chain& chain, const Degree& degree) {
+int walk_from_every_point(const Supersingular& e, const Curve& curve, isoforge_chain* chain,
+                          const Degree& degree) {
     int kernels = 0;
     for (std::uint32_t x = 0; x < e.p; ++x) {
         const Point kernel = e.point(x);
@@ -252,6 +253,38 @@ TEST_CASE("the lanes give the same images, in a schedule and after it", "[thread
                   1);
             walk.check_repeated_by(&chain);
         }
+    }
+}
+
+TEST_CASE("a circuit gives the same walk from each start, and leaves its links for later points") {
+    for (const Degree& degree : {mixed, Degree{{2, 22}}, Degree{{3, 9}}, Degree{{23, 1}}}) {
+        const Walk walk(degree, 5);
+        const core::Field& f = core::unwrap(walk.field);
+        const core::Basis basis(f, 8 * walk.k.size(), core::unwrap(walk.basis[0]), core::unwrap(walk.curve));
+        for (core::ChainOptions options : {core::ChainOptions{.threads = 2, .points = 5},
+                                           {.points = 2, .scalar_bits = basis.bits()},
+                                           {.points = 7, .basis = &basis}}) {
+            for (const auto lanes : {core::CircuitLanes::portable, core::CircuitLanes::ifma}) {
+                if (lanes == core::CircuitLanes::ifma && !f.allows_ifma()) continue;
+                options.circuit = lanes;
+                core::Chain chain(f, degree, options);
+                REQUIRE(chain.circuit() != nullptr);
+                walk.check_repeated_by(&chain);
+                walk.check_repeated_by(&chain);
+            }
+        }
+    }
+}
+
+TEST_CASE("a circuit takes exactly the kernels of its order, also above (0, 0)") {
+    const Supersingular e("47");
+    for (const Degree& degree : {Degree{{2, 3}}, Degree{{2, 2}, {3, 1}}}) {
+        core::Chain chain(core::unwrap(e.field), degree,
+                          {.points = 2, .circuit = core::CircuitLanes::portable});
+        int kernels = 0;
+        for (const std::uint32_t a : {0, 6, 8, 12, 41})
+            kernels += walk_from_every_point(e, e.curves.curve(e.field.element(a)), &chain, degree);
+        CHECK(kernels > 0);
     }
 }
 

@@ -21,9 +21,10 @@ TEST_CASE("a kernel, a curve and the points steer no branch and no address of a 
     for (const isoforge_kernels kernels : kernels_under_valgrind) {
         const Supersingular e(parse_prime(small_prime), {2, kernels, true});
         for (const Degree& degree : {Degree{{2, 23}, {3, 3}, {7, 1}}, Degree{{2, 1}, {5, 2}}}) {
-            for (const bool with_lanes : {false, true}) {
+            for (const std::string_view way : {"plain", "lanes", "circuit"}) {
                 core::ChainOptions options{.threads = 2, .points = 3};
-                if (with_lanes) options.lanes = ISOFORGE_LANES_AUTO;
+                if (way == "lanes") options.lanes = ISOFORGE_LANES_AUTO;
+                if (way == "circuit") options.circuit = core::CircuitLanes::portable;
                 core::Chain chain(core::unwrap(e.field), degree, options);
                 Points points(e.field, 7);
                 Curve curve = e.curve;
@@ -37,6 +38,22 @@ TEST_CASE("a kernel, a curve and the points steer no branch and no address of a 
             }
         }
     }
+}
+
+TEST_CASE("a scalar steers none in a circuit") {
+    const Supersingular e(parse_prime(small_prime), {2, ISOFORGE_KERNELS_PORTABLE, true});
+    const core::Field& f = core::unwrap(e.field);
+    Points points(e.field, 3);
+    const core::Basis basis(f, 16, core::unwrap(points[0]), core::unwrap(e.curve));
+    const PrimePower degree[] = {{3, 9}};
+    core::Chain own(f, degree, {.scalar_bits = 16, .circuit = core::CircuitLanes::portable});
+    core::Chain fixed(f, degree, {.basis = &basis, .circuit = core::CircuitLanes::portable});
+    const Bytes k(2);
+    mark_secret(k);
+    CHECK(leaks_in([&] {
+              isoforge_chain_walk_scalar(&own, nullptr, nullptr, 0, k.data(), points[0], e.curve);
+              isoforge_chain_walk_scalar(&fixed, points[0], points[0], 3, k.data(), nullptr, nullptr);
+          }) == 0);
 }
 
 TEST_CASE("the secrets of SIDH and eSIDH steer none") {

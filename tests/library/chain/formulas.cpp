@@ -1,9 +1,11 @@
 // One source of formulas on each arithmetic. The device's turn is in tests/library/batch/push.cpp.
 #include "host/library/batch/lanes/tile_arithmetic.hpp"
+#include "host/library/circuit/circuit.hpp"
 #include "host/library/field/make_field.hpp"
 #include "host/library/isogeny/isogeny.hpp"
 #include "host/toolkit/number/presets.hpp"
 #include "tests/library/chain/any_arithmetic.hpp"
+#include "tests/library/curve/supersingular.hpp"
 
 namespace isoforge::test {
 namespace {
@@ -29,6 +31,91 @@ struct TileMemory {
     std::vector<std::unique_ptr<core::Limb, core::FreeAligned>> rows;
     core::TileArithmetic arithmetic;
 };
+
+// Each result is from a circuit of all that has been recorded so far.
+struct CircuitMemory {
+    core::CircuitRecorder arithmetic;
+    core::CircuitLanes lanes;
+    FieldMemory scalar{arithmetic.field()};
+    std::vector<const core::Limb*> inputs = {};
+    std::size_t outputs = 0;
+
+    core::Limb* allocate(std::size_t count) { return scalar.allocate(count); }
+    void load(core::Limb* r, const Encoded& bytes) {
+        core::Limb* const value = allocate(1);
+        scalar.load(value, bytes);
+        inputs.push_back(value);
+        arithmetic.input(r);
+    }
+    void store(Encoded& bytes, const core::Limb* a) {
+        arithmetic.output(a);
+        core::Circuit circuit(arithmetic, lanes);
+        for (std::size_t i = 0; i < inputs.size(); ++i) circuit.set_input(i, inputs[i]);
+        circuit.run();
+        core::Limb* const value = allocate(1);
+        circuit.get_output(value, outputs++);
+        scalar.store(bytes, value);
+    }
+};
+
+std::vector<core::CircuitLanes> circuit_lanes_for(const core::Field& field) {
+    if (!field.allows_ifma()) return {core::CircuitLanes::portable};
+    return {core::CircuitLanes::portable, core::CircuitLanes::ifma};
+}
+
+TEST_CASE("a circuit runs the ladders and steps of the scalar field") {
+    // The second has the fewest spare bits that a circuit takes.
+    const char* const prime = GENERATE("2^127-1", "2^200-75", "sqisign-248");
+    const Integer p = parse_prime(prime);
+    const auto field = core::make_field(limbs_of(p), {.degree = p % 4 == 3 ? 2U : 1U});
+    for (const core::CircuitLanes lanes : circuit_lanes_for(*field)) {
+        for (const std::size_t place : {1, 2, 3}) {
+            CAPTURE(prime, lanes);
+            CircuitMemory memory{core::CircuitRecorder(*field), lanes};
+            check_against_field(memory, *field, place, 1);
+        }
+    }
+}
+
+// Doubling piles up terms of both signs, to the bounds of the digits and of the value.
+template <class Memory>
+Encoded run_long_sums(Memory memory, const core::Field& field, const Encoded& start) {
+    const auto& f = memory.arithmetic;
+    core::Limb* const x = memory.allocate(1);
+    core::Limb* const y = memory.allocate(1);
+    memory.load(x, start);
+    for (int round = 0; round < 30; ++round) {
+        f.sqr(y, x);
+        for (int i = 0; i < round; ++i) round % 2 == 0 ? f.add(x, x, y) : f.sub(x, x, y);
+        f.mul(x, x, x);
+        f.sub(x, f.zero(), x);
+    }
+    Encoded result(field.encoded_size());
+    memory.store(result, x);
+    return result;
+}
+
+TEST_CASE("a circuit keeps long sums in range, with any number of digits and spare bits") {
+    for (unsigned digits = core::least_circuit_digits; digits <= core::most_circuit_digits; ++digits) {
+        for (const unsigned spare : {8, 13, 59}) {
+            const Integer top = power(2, 52 * digits - spare);
+            // The arithmetic needs no prime. These have no shift, one digit of it, and the most.
+            for (const Integer& p : {Integer(top - 5), Integer(top - power(2, 52) - 1), Integer(top - 1)}) {
+                const auto field =
+                    core::make_field(limbs_of(p), {.degree = 1 + digits % 2, .skip_primality_test = true});
+                Encoded start = bytes_of(p - 2);
+                start.resize(field->encoded_size(), 1);
+                start.back() = 0;
+                const Encoded wanted = run_long_sums(FieldMemory{*field}, *field, start);
+                for (const core::CircuitLanes lanes : circuit_lanes_for(*field)) {
+                    CAPTURE(p, lanes);
+                    CHECK(run_long_sums(CircuitMemory{core::CircuitRecorder(*field), lanes}, *field, start) ==
+                          wanted);
+                }
+            }
+        }
+    }
+}
 
 TEST_CASE("the lanes and a batch run the ladders and steps of the scalar field") {
     const auto field = core::make_field(limbs_of(parse_prime("2^127-1")), {.degree = GENERATE(1U, 2U)});

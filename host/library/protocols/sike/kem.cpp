@@ -73,8 +73,10 @@ Kem::Kem(const Field& field, std::uint32_t threads, isoforge_planner planner) : 
     alice_.emplace(sidh::Setting{field, two, three, threads, planner});
     bob_.emplace(sidh::Setting{field, three, two, threads, planner});
     // At 751 bits, a chain needs four cores to take half its time.
+    splits_encaps_ = std::min(threads, core::available_cores()) > 1 && alice_->threads() == 1;
     if (alice_->threads() == 2 || alice_->threads() == 3) {
         serial_alice_.emplace(sidh::Setting{field, two, three, 1, planner});
+        splits_encaps_ = true;
     }
     const std::size_t key = 3 * field.encoded_size();
     const std::size_t seed = set.message_bytes + bob_->secret_size();
@@ -108,7 +110,7 @@ isoforge_status Kem::encaps(Bytes ciphertext, Bytes shared, ConstBytes public_ke
     SecretBytes secret = ephemeral_secret(message, public_key);
     SecretBytes j(field_.encoded_size());
     sidh::Party& alice = serial_alice_ ? *serial_alice_ : *alice_;
-    const auto [agreed, published] = protocols::run_both(serial_alice_.has_value(), [&](std::size_t which) {
+    const auto [agreed, published] = protocols::run_both(splits_encaps_, [&](std::size_t which) {
         return which == 0 ? alice.agree(j.bytes(), public_key, secret.bytes())
                           : alice.public_key(ciphertext.first(public_key.size()), secret.bytes());
     });

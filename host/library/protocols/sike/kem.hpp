@@ -30,7 +30,8 @@ private:
     isoforge_sike_sizes sizes_{};
     std::optional<sidh::PlainParty> alice_;
     std::optional<sidh::PlainParty> bob_;
-    std::optional<sidh::PlainParty> serial_alice_;  // for running her two chains side by side
+    std::optional<sidh::PlainParty> serial_alice_;  // where the other has threads of its own
+    bool splits_encaps_ = false;                    // into her two chains, side by side
 };
 
 }  // namespace isoforge::sike

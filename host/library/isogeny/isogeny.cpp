@@ -30,17 +30,26 @@ Workspace Isogeny::workspace_of(unsigned threads, Scratch& scratch) const {
 
 void Isogeny::set_kernel(const Limb* generator, const Limb* curve) {
     Scratch all = scratch_.scratch();
-    const Workspace workspace = workspace_of(plan_.threads, all);
+    Workspace workspace = workspace_of(plan_.threads, all);
     copy_point(f_, generator_.data(), generator);
     to_edwards_curve(f_, view_at<EdwardsCurveView>(f_, edwards_curve_.data()), curve_at(f_, curve));
-    if (resultants_) resultants_->set_multiples(generator, curve, edwards_curve_.data(), workspace);
-    // K fills the time that the trees leave.
-    workspace.team.share(plan_.parts + plan_.threads, [&](std::size_t task, Scratch scratch) {
-        if (task < plan_.parts) return resultants_->build_tree(task, scratch);
+    // A round of `count` tasks, and after them the walkers of K if it is their turn.
+    const auto share = [&](std::size_t count, bool with_leftover, const auto& work) {
+        const std::size_t walkers = plan_.walkers(plan_.leftover());
         const SpacedMultiples leftover{.count = plan_.leftover(), .scale = resultants_ ? 2U : 1U};
-        write_multiples(f_, kernel_points_.data(), leftover, generator, curve, task - plan_.parts,
-                        plan_.threads);
-    });
+        workspace.team.share(count + (with_leftover ? walkers : 0), [&](std::size_t task, Scratch scratch) {
+            if (task < count) return work(task, scratch);
+            write_multiples(f_, kernel_points_.data(), leftover, generator, curve, task - count, walkers);
+        });
+    };
+    if (resultants_) {
+        Limb* const multiples = workspace.shared.take(resultants_->multiples_limbs());
+        share(resultants_->walkers(), !plan_.has_threads_without_trees(),
+              [&](std::size_t walker, Scratch&) { resultants_->walk(multiples, generator, curve, walker); });
+        resultants_->set_multiples(multiples, edwards_curve_.data(), workspace.team);
+    }
+    share(plan_.parts, plan_.has_threads_without_trees(),
+          [&](std::size_t part, Scratch& scratch) { resultants_->build_tree(part, scratch); });
     // As infinity, a point adds nothing to the codomain.
     for (std::size_t k = plan_.leftover() - plan_.maskable; k < plan_.leftover(); ++k) {
         const auto [sum, difference] = row_at<EdwardsView>(f_, kernel_points_.data())[k];

@@ -79,7 +79,8 @@ private:
     }
 
     [[nodiscard]] double linear_cost(const IsogenyPlan& plan) const {
-        return start_of_walk(1, plan.threads) + shared(plan, plan.leftover(), 7.6 + 4.0 * points_) +
+        return start_of_walk(1, plan.walkers(plan.leftover())) +
+               shared(plan, plan.leftover(), 7.6 + 4.0 * points_) +
                rounds(plan, 3 + std::min(points_, plan.threads));
     }
 
@@ -87,8 +88,13 @@ private:
         const std::size_t b = plan.baby_steps;
         const std::size_t largest = plan.part_size(0);
         const double trees = real(divide_up(plan.parts, plan.threads)) * costs_.set_points(largest, b + 1);
-        const double kps = start_of_walk(2 * b, 2 * std::size_t{plan.threads}) + inversion_ +
-                           shared(plan, b + plan.giant_steps, 10) + trees + rounds(plan, 2);
+        const std::size_t giants = plan.walkers(plan.giant_steps);
+        const double giant_walk = start_of_walk(2 * b, 2 * giants) +
+                                  real(divide_up(plan.giant_steps, giants)) * 6 * costs_.multiplication;
+        const double walks = std::max(
+            giant_walk, start_of_walk(2 * b, 2) / plan.threads + shared(plan, b + plan.giant_steps, 6));
+        const double kps =
+            walks + inversion_ + shared(plan, b + plan.giant_steps, 4) + trees + rounds(plan, 2);
         // As Isogeny::evaluate() does: whole rounds of a thread to a point, and then all threads to each.
         IsogenyPlan alone = plan;
         alone.threads = 1;

@@ -32,6 +32,13 @@ struct IsogenyPlan {
 
     [[nodiscard]] std::size_t leftover() const { return degree / 2 - 2 * baby_steps * giant_steps; }
     [[nodiscard]] std::size_t part_size(std::size_t t) const { return (giant_steps + parts - 1 - t) / parts; }
+    // The threads that share I, J or K, if it has `count` points. Each starts with ladders, so the threads
+    // take different sets while those are short.
+    [[nodiscard]] std::size_t walkers(std::size_t count) const {
+        return baby_steps == 0 ? threads : std::clamp<std::size_t>(count / 32, (threads + 1) / 2, threads);
+    }
+    // K fills the time of the threads that have no tree to build, or else of those that are done with J.
+    [[nodiscard]] bool has_threads_without_trees() const { return parts == 0 || parts % threads != 0; }
 };
 
 // Throws Error if the degree is not an odd prime within the limits.

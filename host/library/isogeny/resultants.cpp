@@ -49,20 +49,20 @@ std::size_t Resultants::thread_limbs() const {
     return ring_.scratch_limbs(std::max(2 * plan_.baby_steps + 1, plan_.part_size(0)));
 }
 
-void Resultants::set_multiples(const Limb* generator, const Limb* curve, const Limb* edwards_curve,
-                               Workspace workspace) {
-    const unsigned threads = workspace.team.size();
-    const Row pairs = row_at<EdwardsView>(f_, workspace.shared.take(entries() * point_limbs(f_)));
-    const Row baby_pairs = pairs.from(plan_.giant_steps);
-    copy_point(f_, baby_pairs.from(plan_.baby_steps).words, edwards_curve);
-    workspace.team.share(threads, [&](std::size_t t, Scratch /*scratch*/) {
-        const SpacedMultiples giant{.count = plan_.giant_steps, .step = 2, .scale = 2 * plan_.baby_steps};
-        const SpacedMultiples baby{.count = plan_.baby_steps, .step = 2};
-        write_multiples(f_, pairs.words, giant, generator, curve, t, threads);
-        write_multiples(f_, baby_pairs.words, baby, generator, curve, t, threads);
-    });
-    workspace.team.share(threads, [&](std::size_t t, Scratch scratch) {
-        divide(pairs, Slice(entries(), threads, t), scratch);
+void Resultants::walk(Limb* multiples, const Limb* generator, const Limb* curve, std::size_t walker) const {
+    const SpacedMultiples giant{.count = plan_.giant_steps, .step = 2, .scale = 2 * plan_.baby_steps};
+    const SpacedMultiples baby{.count = plan_.baby_steps, .step = 2};
+    const std::size_t giants = plan_.walkers(giant.count);
+    if (walker < giants) return write_multiples(f_, multiples, giant, generator, curve, walker, giants);
+    write_multiples(f_, multiples + giant.count * point_limbs(f_), baby, generator, curve, walker - giants,
+                    plan_.walkers(baby.count));
+}
+
+void Resultants::set_multiples(Limb* multiples, const Limb* edwards_curve, const Team& team) {
+    const Row pairs = row_at<EdwardsView>(f_, multiples);
+    copy_point(f_, pairs.from(entries() - 1).words, edwards_curve);
+    team.share(team.size(), [&](std::size_t t, Scratch scratch) {
+        divide(pairs, Slice(entries(), team.size(), t), scratch);
     });
 }
 

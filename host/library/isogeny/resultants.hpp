@@ -36,9 +36,14 @@ public:
     [[nodiscard]] std::size_t shared_limbs(unsigned threads) const;
     [[nodiscard]] std::size_t thread_limbs() const;
 
-    // KPS is these two steps, the second for every part. `edwards_curve` is (A + 2C, A - 2C).
-    void set_multiples(const Limb* generator, const Limb* curve, const Limb* edwards_curve,
-                       Workspace workspace);
+    // KPS is these three steps, the first for every walker and the last for every part. `edwards_curve` is
+    // (A + 2C, A - 2C).
+    [[nodiscard]] std::size_t multiples_limbs() const { return entries() * point_limbs(f_); }
+    [[nodiscard]] std::size_t walkers() const {
+        return plan_.walkers(plan_.giant_steps) + plan_.walkers(plan_.baby_steps);
+    }
+    void walk(Limb* multiples, const Limb* generator, const Limb* curve, std::size_t walker) const;
+    void set_multiples(Limb* multiples, const Limb* edwards_curve, const Team& team);
     void build_tree(std::size_t part, Scratch scratch);
 
     // Two polynomials, evaluated at every y_i^2. It lives in the workspace's shared scratch.

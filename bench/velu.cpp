@@ -62,7 +62,7 @@ double projected_speed_up(const core::Field& field, std::uint32_t degree, unsign
     return longest_path(field, degree, 1).total() / longest_path(field, degree, cores).total();
 }
 
-void print_against_peer(Format format, unsigned runs) {
+void print_against_peer(Format format, unsigned runs, isoforge_kernels kernels) {
     Table table("KPS + xISOG + 2 xEVAL at 28 limbs", {{"degree", "degree"},
                                                       {"ms", "1 thread, ms"},
                                                       {"over_peer", "over the peer"},
@@ -76,8 +76,8 @@ void print_against_peer(Format format, unsigned runs) {
     std::map<std::uint32_t, Race> races;
     for (const PeerTime& peer : peer_times) {
         // Short rows get more runs, as they need them to meet a quiet moment.
-        races.merge(
-            race(*preset_field(peer.prime), {peer.degree}, 2, runs * (peer.degree < 10'000 ? 10 : 1)));
+        races.merge(race(*preset_field(peer.prime, kernels), {peer.degree}, 2,
+                         runs * (peer.degree < 10'000 ? 10 : 1)));
         yardstick = std::min(yardstick, yardstick_ns(28) * 1e-9);
         capacity = std::max(capacity, two_thread_capacity());
     }
@@ -184,6 +184,7 @@ class VeluSuite : public cli::Command {
 public:
     void declare(cli::Options& options) override {
         options.number("--runs", runs_, 1, 1000, "Runs of each timing, of which the fastest counts");
+        options.flag("--no-ifma", avoids_ifma_, "Time the five degrees without AVX-512 IFMA");
         options.text("--svg", "FILE", figure_, "Instead, plot the speed-ups at all 108 degrees (a minute)");
         options.flag("--csidh-9216", wants_table_, "Instead, time the degrees of CSIDH-9216 (a minute)");
     }
@@ -192,7 +193,8 @@ public:
         if (!figure_.empty()) write_figure(figure_, runs_.value_or(3));
         if (wants_table_) print_csidh_9216(format, runs_.value_or(2));
         if (figure_.empty() && !wants_table_) {
-            print_against_peer(format, runs_.value_or(10));
+            print_against_peer(format, runs_.value_or(10),
+                               avoids_ifma_ ? ISOFORGE_KERNELS_GENERATED : ISOFORGE_KERNELS_AUTO);
             print_projections(format);
         }
         return cli::done;
@@ -202,6 +204,7 @@ private:
     std::optional<unsigned> runs_;
     std::string figure_;
     bool wants_table_ = false;
+    bool avoids_ifma_ = false;
 };
 
 const cli::Registration<VeluSuite> velu_suite("velu", "Square-root Vélu on one core and on several",

@@ -82,8 +82,8 @@ private:
 
 }  // namespace
 
-std::unique_ptr<core::Field> preset_field(std::string_view name) {
-    return core::make_field(limbs_of(parse_prime(name)), {.skip_primality_test = true});
+std::unique_ptr<core::Field> preset_field(std::string_view name, isoforge_kernels kernels) {
+    return core::make_field(limbs_of(parse_prime(name)), {.kernels = kernels, .skip_primality_test = true});
 }
 
 std::vector<std::uint32_t> degrees_of(const core::Field& field, std::uint32_t bound) {
@@ -113,7 +113,7 @@ Stages time_stages(const core::Field& field, std::uint32_t degree, unsigned thre
 
 Stages longest_path(const core::Field& field, std::uint32_t degree, unsigned cores) {
     CountingField counter(field);
-    core::Isogeny isogeny(counter, plan_for(field, degree, cores), &counter);
+    core::Isogeny isogeny(counter, plan_for(counter, degree, cores), &counter);
     std::vector<Limb> values((inputs + outputs) * core::point_limbs(counter));
     return run_stages(isogeny, counter, values, [&](auto work) { return counter.path_of(work); });
 }

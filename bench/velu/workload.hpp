@@ -8,7 +8,8 @@
 
 namespace isoforge::bench {
 
-std::unique_ptr<core::Field> preset_field(std::string_view name);
+std::unique_ptr<core::Field> preset_field(std::string_view name,
+                                          isoforge_kernels kernels = ISOFORGE_KERNELS_AUTO);
 // The odd primes of p + 1, up to a bound.
 std::vector<std::uint32_t> degrees_of(const core::Field& field, std::uint32_t bound);
 
@@ -27,8 +28,8 @@ struct Stages {
 Stages time_stages(const core::Field& field, std::uint32_t degree, unsigned threads);
 
 // The multiplications on the longest path, if each task goes to the first of `cores` that is free. It runs
-// the real code on a field that only counts. A wide product and a reduction count one half each, an
-// inversion 40, and sums and waiting nothing.
+// the real code on a field that only counts, and so has no Rns. A wide product and a reduction count one half
+// each, an inversion 40, and sums and waiting nothing.
 Stages longest_path(const core::Field& field, std::uint32_t degree, unsigned cores);
 
 // The speed-up that the paper's equations (5) and (6) expect.

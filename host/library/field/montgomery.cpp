@@ -1,7 +1,10 @@
 #include "host/library/field/montgomery.hpp"
 
+#include <mutex>
+#include <optional>
 #include <ranges>
 
+#include "host/library/field/rns/rns.hpp"
 #include "host/library/integer/scratch.hpp"
 
 namespace isoforge::core {
@@ -12,6 +15,10 @@ public:
     MontgomeryField(MontgomeryConstants constants, const GeneratedKernels& generated);
 
     [[nodiscard]] const MontgomeryConstants& constants() const { return constants_; }
+    [[nodiscard]] const Rns& rns(const RnsKernels& kernels) const {
+        std::call_once(has_rns_, [&] { rns_.emplace(*this, constants_, kernels); });
+        return *rns_;
+    }
 
     void halve(Limb* r, const Limb* a) const override;
     [[nodiscard]] bool is_in_range_vartime(const Limb* a) const override {
@@ -31,6 +38,8 @@ private:
     MontgomeryConstants constants_;
     std::shared_ptr<const void> pages_;
     std::vector<Limb> radix_squared_;
+    mutable std::once_flag has_rns_;
+    mutable std::optional<Rns> rns_;
 };
 
 // The portable kernels. MontgomeryConstants gives the ranges that they take and return.
@@ -205,6 +214,16 @@ void MontgomeryField::to_residues(Limb* residues, const Limb* a) const {
 std::unique_ptr<Field> make_montgomery_field(MontgomeryConstants constants,
                                              const GeneratedKernels& generated) {
     return std::make_unique<MontgomeryField>(std::move(constants), generated);
+}
+
+const Rns* rns_of([[maybe_unused]] const Field& field) {
+#ifdef __x86_64__
+    const auto* const montgomery = dynamic_cast<const MontgomeryField*>(&field);
+    const bool fits = field.limbs() >= Rns::least_limbs && field.limbs() <= Rns::most_limbs;
+    if (montgomery != nullptr && fits && field.is_generated() && __builtin_cpu_supports("avx2"))
+        return &montgomery->rns(field.allows_ifma() ? ifma_rns : avx2_rns);
+#endif
+    return nullptr;
 }
 
 }  // namespace isoforge::core

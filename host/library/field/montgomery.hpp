@@ -11,4 +11,10 @@ namespace isoforge::core {
 [[nodiscard]] std::unique_ptr<Field> make_montgomery_field(MontgomeryConstants constants,
                                                            const GeneratedKernels& generated);
 
+class Rns;
+
+// The residue number system of a field, which the first call builds and all threads share. It is null unless
+// the field is one of these, of a fitting length, with generated kernels on a processor that has AVX2.
+[[nodiscard]] const Rns* rns_of(const Field& field);
+
 }  // namespace isoforge::core

@@ -23,9 +23,11 @@ public:
     [[nodiscard]] double evaluate(std::size_t count, std::size_t size) const;
 
 private:
+    [[nodiscard]] double in_rns(std::size_t inputs, std::size_t outputs, std::size_t terms) const;
     [[nodiscard]] double rectangle(std::size_t rows, std::size_t columns) const;
     [[nodiscard]] double triangle(std::size_t size) const;
 
+    PolynomialRing ring_;
     // By size: a square product, unreduced; trees of tails, of linear and of quadratic factors; a descent.
     std::vector<double> square_;
     std::vector<double> tails_;

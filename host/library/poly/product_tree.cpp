@@ -28,12 +28,20 @@ SharedProduct::SharedProduct(const PolynomialRing& ring, const Team& team, std::
       degree_(degree),
       groups_(std::min<std::size_t>(team.size(), count)),
       products_(shared.take(offset_of(groups_) * ring.field().limbs())),
-      thirds_(shared.take(groups_ == 1 ? 0 : 3 * offset_of(groups_) * ring.field().wide_limbs())) {}
+      thirds_(shared.take(merging_limbs(ring, groups_, offset_of(groups_)))) {}
 
 std::size_t SharedProduct::shared_limbs(const PolynomialRing& ring, unsigned threads,
                                         std::size_t product_size) {
-    const Field& f = ring.field();
-    return (product_size + threads) * (f.limbs() + (threads == 1 ? 0 : 3 * f.wide_limbs()));
+    return (product_size + threads) * ring.field().limbs() +
+           merging_limbs(ring, threads, product_size + threads);
+}
+
+// For `size` coefficients in all the groups.
+std::size_t SharedProduct::merging_limbs(const PolynomialRing& ring, std::size_t groups, std::size_t size) {
+    if (groups == 1) return 0;
+    const Rns* const rns = ring.rns();
+    return std::max(3 * size * ring.field().wide_limbs(),
+                    rns == nullptr ? 0 : rns->polynomial_limbs(size) + groups * rns->polynomial_limbs(0));
 }
 
 // The product of a run of groups lies where that of its first group did.
@@ -58,6 +66,8 @@ Limb* SharedProduct::third_of(std::size_t group, std::size_t third) const {
 // lengths, gives three products for each pair, and then each coefficient is joined on its own.
 void SharedProduct::merge(std::size_t width) {
     const std::size_t pairs = (groups_ + width - 1) / (2 * width);
+    const std::size_t size = product_of(0, width).size;  // no run has more than one factor more
+    if (ring_.uses_rns(size) && ring_.uses_rns(size + degree_)) return merge_in_rns(width, pairs);
     team_.share(3 * pairs, [&](std::size_t task, Scratch scratch) {
         multiply_third(task / 3 * 2 * width, width, task % 3, scratch);
     });
@@ -65,6 +75,29 @@ void SharedProduct::merge(std::size_t width) {
     team_.share(slices * pairs, [&](std::size_t task, Scratch scratch) {
         const std::size_t group = task / slices * 2 * width;
         join_thirds(group, Slice(product_of(group, 2 * width).size, slices, task % slices), scratch);
+    });
+}
+
+// Each factor is converted by one thread, and then all share out the coefficients of the products.
+void SharedProduct::merge_in_rns(std::size_t width, std::size_t pairs) {
+    const Rns& rns = *ring_.rns();
+    const auto room_of = [&](std::size_t group) {
+        const std::size_t each = rns.polynomial_limbs(1) - rns.polynomial_limbs(0);
+        return thirds_ + offset_of(group) * each + group * rns.polynomial_limbs(0);
+    };
+    team_.share(2 * pairs, [&](std::size_t run, Scratch scratch) {
+        const Polynomial factor = product_of(run * width, width);
+        rns.convert(room_of(run * width), factor.data, factor.size, scratch);
+    });
+    const std::size_t slices = (team_.size() + pairs - 1) / pairs;
+    team_.share(slices * pairs, [&](std::size_t task, Scratch scratch) {
+        const std::size_t group = task / slices * 2 * width;
+        const auto factor = [&](std::size_t first) {
+            return Rns::polynomial_in(room_of(first), product_of(first, width).size);
+        };
+        const Slice terms(product_of(group, 2 * width).size, slices, task % slices);
+        rns.multiply(place_of(group) + terms.first * ring_.field().limbs(), factor(group),
+                     factor(group + width), terms.first, terms.count, scratch);
     });
 }
 

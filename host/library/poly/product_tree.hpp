@@ -18,7 +18,7 @@ struct FactorRow {
 void multiply_all(const PolynomialRing& ring, Limb* r, FactorRow factors, Scratch scratch);
 
 // The same product, with its factors written on demand by write(first, count, out). Each thread takes a
-// subtree, and each merge above those is three independent products.
+// subtree, and each merge above those is three independent products, or slices of one in the ring's Rns.
 class SharedProduct {
 public:
     // Takes its memory from `shared`.
@@ -39,11 +39,13 @@ public:
     }
 
 private:
+    static std::size_t merging_limbs(const PolynomialRing& ring, std::size_t groups, std::size_t size);
     [[nodiscard]] std::size_t offset_of(std::size_t group) const;
     [[nodiscard]] Limb* place_of(std::size_t group) const;
     [[nodiscard]] Polynomial product_of(std::size_t group, std::size_t width) const;
     [[nodiscard]] Limb* third_of(std::size_t group, std::size_t third) const;
     void merge(std::size_t width);
+    void merge_in_rns(std::size_t width, std::size_t pairs);
     void multiply_third(std::size_t group, std::size_t width, std::size_t third, Scratch scratch) const;
     void join_thirds(std::size_t group, Slice terms, Scratch scratch) const;
 
@@ -53,7 +55,7 @@ private:
     std::size_t degree_;
     std::size_t groups_;
     Limb* products_;
-    Limb* thirds_;
+    Limb* thirds_;  // or the residues of the factors
 };
 
 }  // namespace isoforge::core

@@ -12,6 +12,7 @@ class RemainderTree {
 public:
     // For `count` >= 1 points, and polynomials of up to `longest` >= 1 coefficients.
     RemainderTree(const PolynomialRing& ring, std::size_t count, std::size_t longest);
+    RemainderTree(RemainderTree&&) = default;
 
     // Both take ring.scratch_limbs() for the larger of those two.
     void set_points(const Limb* points, Scratch scratch);
@@ -25,21 +26,35 @@ private:
         std::size_t depth;
         std::size_t first;
         std::size_t count;
+        std::size_t index = 1;  // as in a heap
 
-        [[nodiscard]] Node left() const { return {depth + 1, first, count / 2}; }
-        [[nodiscard]] Node right() const { return {depth + 1, first + count / 2, count - count / 2}; }
+        [[nodiscard]] Node left() const { return {depth + 1, first, count / 2, 2 * index}; }
+        [[nodiscard]] Node right() const {
+            return {depth + 1, first + count / 2, count - count / 2, 2 * index + 1};
+        }
     };
 
     [[nodiscard]] std::size_t offset_of(Node node) const;
-    [[nodiscard]] Polynomial tail_of(Node node) const { return {tree_.data() + offset_of(node), node.count}; }
+    [[nodiscard]] Polynomial tail_of(Node node) const;
+    // Whether the descent from this node is in the ring's Rns.
+    [[nodiscard]] bool has_prepared_children(Node node) const { return ring_.prepares(node.count / 2); }
+    void make_room(Node node);
     void build(Node node, const Limb* points, Scratch scratch);
     void descend(Limb* values, Node node, Scratch scratch) const;
+
+    struct Prepared {
+        SecretLimbs room;
+        RnsVector* residues = nullptr;
+    };
+
+    void prepare(std::size_t index, Polynomial a, Scratch scratch);
 
     PolynomialRing ring_;
     Node root_;
     std::size_t precision_;
     SecretLimbs tree_;
     SecretLimbs reciprocal_;
+    std::vector<Prepared> prepared_;  // the reciprocal, and then tails by their nodes, where that pays
 };
 
 }  // namespace isoforge::core

@@ -1,6 +1,9 @@
 #include "host/library/poly/ring.hpp"
 
+#include <cmath>
 #include <utility>
+
+#include "host/library/field/montgomery.hpp"
 
 namespace isoforge::core {
 namespace {
@@ -16,6 +19,8 @@ std::size_t trim(std::size_t& size, std::size_t other, std::size_t first, std::s
     return skipped;
 }
 
+bool are_prepared(Polynomial a, Polynomial b) { return a.residues != nullptr && b.residues != nullptr; }
+
 }  // namespace
 
 // Measured on Zen 3 with generated kernels. A product of Fp2 is three of Fp, and a sum is two.
@@ -28,11 +33,29 @@ PolynomialRing::PolynomialRing(const Field& field)
     : f_(field),
       n_(field.limbs()),
       wide_(field.wide_limbs()),
-      schoolbook_limit_(cost_of_sum(field) < 0.15 ? 1 : static_cast<std::size_t>(16 * cost_of_sum(field))) {}
+      schoolbook_limit_(cost_of_sum(field) < 0.15 ? 1 : static_cast<std::size_t>(16 * cost_of_sum(field))),
+      rns_(rns_of(field)),
+      rns_from_(least_size_for_rns(2, 2)),
+      prepared_from_(least_size_for_rns(1.2, 1)) {}
+
+// From this size on, the Rns beats Karatsuba's method on a square with so many coefficients in and out for
+// each of its rows.
+std::size_t PolynomialRing::least_size_for_rns(double inputs, double outputs) const {
+    const double sums = 8 * cost_of_sum(f_);
+    for (std::size_t size = 2; rns_ != nullptr && size <= 64; ++size) {
+        const auto n = static_cast<double>(size);
+        const double karatsuba = std::pow(n, std::log2(3)) * (1 + sums) - n * sums + 1.2 * n * outputs;
+        if (rns_->cost(n * inputs, n * outputs, n * n) < karatsuba) return size;
+    }
+    return Rns::most_terms + 1;
+}
 
 // A recursion halves its size at each level, and rounds up by a few terms.
 std::size_t PolynomialRing::scratch_limbs(std::size_t size) const {
-    return (4 * size + 4 * static_cast<std::size_t>(std::bit_width(size)) + 8) * (2 * n_ + wide_);
+    const std::size_t for_rns = size < std::min(rns_from_, prepared_from_) || rns_ == nullptr
+                                    ? 0
+                                    : 2 * rns_->polynomial_limbs(size) + rns_->scratch_limbs(size);
+    return (4 * size + 4 * static_cast<std::size_t>(std::bit_width(size)) + 8) * (2 * n_ + wide_) + for_rns;
 }
 
 Polynomial PolynomialRing::gather(Limb* r, Polynomial a, std::size_t first, std::size_t step) const {
@@ -129,6 +152,8 @@ void PolynomialRing::multiply_wide(Limb* w, Polynomial a, Polynomial b, Scratch 
 void PolynomialRing::multiply(Limb* r, Polynomial a, Polynomial b, Scratch scratch) const {
     const std::size_t size = a.size + b.size - 1;
     if (size == 1) return f_.mul(r, a.data, b.data);
+    if (uses_rns(std::min(a.size, b.size)) || are_prepared(a, b))
+        return multiply_in_rns(r, a, b, 0, size, scratch);
     Limb* const w = scratch.take(size * wide_);
     multiply_wide(w, a, b, scratch);
     reduce_all(r, w, size);
@@ -223,9 +248,25 @@ void PolynomialRing::add_window(Limb* w, Polynomial a, Polynomial b, std::size_t
     }
 }
 
+// A factor that is not prepared is converted as far as it reaches the window, which lies in the product.
+void PolynomialRing::multiply_in_rns(Limb* r, Polynomial a, Polynomial b, std::size_t first,
+                                     std::size_t count, Scratch scratch) const {
+    for (int side = 0; side < 2; ++side, std::swap(a, b)) {
+        if (a.residues != nullptr) continue;
+        const std::size_t skipped = trim(a.size, b.size, first, count);
+        first -= skipped;
+        Limb* const room = scratch.take(rns_->polynomial_limbs(a.size));
+        a = prepare(room, part(a, skipped, a.size), scratch);
+    }
+    rns_->multiply(r, {a.residues, a.size}, {b.residues, b.size}, first, count, scratch);
+}
+
 void PolynomialRing::multiply_window(Limb* r, Polynomial a, Polynomial b, std::size_t first,
                                      std::size_t count, Scratch scratch) const {
     if (count == 1 && b.size == 1 && first < a.size) return f_.mul(r, a.data + first * n_, b.data);
+    const std::size_t shorter = std::min(a.size, b.size);
+    const bool is_long = uses_rns(shorter) && count >= rns_from_ && first + 1 < a.size + b.size;
+    if (is_long || are_prepared(a, b)) return multiply_in_rns(r, a, b, first, count, scratch);
     Limb* const w = scratch.take(count * wide_);
     std::fill_n(w, count * wide_, 0);
     add_window(w, a, b, first, count, scratch);

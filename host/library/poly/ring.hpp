@@ -1,8 +1,9 @@
 // Polynomials and power series over a Field, as arrays of elements. Products use Karatsuba's method on wide
-// values, and reduce each coefficient once, at the end. Only sizes steer the work.
+// values, and reduce each coefficient once, at the end. Longer ones use the field's Rns, if it has one. Only
+// sizes steer the work.
 #pragma once
 
-#include "host/library/field/field.hpp"
+#include "host/library/field/rns/rns.hpp"
 #include "host/library/integer/scratch.hpp"
 
 namespace isoforge::core {
@@ -11,6 +12,7 @@ namespace isoforge::core {
 struct Polynomial {
     const Limb* data;
     std::size_t size;
+    RnsVector* residues = nullptr;  // see PolynomialRing::prepare()
 };
 
 // The time of a sum, as a share of that of a wide product.
@@ -27,6 +29,15 @@ public:
     [[nodiscard]] const Field& field() const { return f_; }
     // Products with no more coefficients than this are done term by term.
     [[nodiscard]] std::size_t schoolbook_limit() const { return schoolbook_limit_; }
+    // Null if it has none.
+    [[nodiscard]] const Rns* rns() const { return rns_; }
+    // Whether that takes a product whose shorter factor has `size` coefficients, or one of prepared factors.
+    [[nodiscard]] bool uses_rns(std::size_t size) const {
+        return size >= rns_from_ && size <= Rns::most_terms;
+    }
+    [[nodiscard]] bool prepares(std::size_t size) const {
+        return size >= prepared_from_ && size < Rns::most_terms;
+    }
     // Enough for any operation of this folder on polynomials of up to `size` coefficients, results included.
     [[nodiscard]] std::size_t scratch_limbs(std::size_t size) const;
 
@@ -40,6 +51,11 @@ public:
     Polynomial gather(Limb* r, Polynomial a, std::size_t first, std::size_t step) const;
     // r += a, over the length of a.
     void add_to(Limb* r, Polynomial a) const;
+
+    // A factor of several windows can keep its residues, in room of rns()->polynomial_limbs(a.size).
+    [[nodiscard]] Polynomial prepare(Limb* room, Polynomial a, Scratch scratch) const {
+        return {a.data, a.size, rns_->convert(room, a.data, a.size, scratch).rows};
+    }
 
     // All a.size + b.size - 1 coefficients of a b, for sizes above zero: as wide values, and as elements.
     void multiply_wide(Limb* w, Polynomial a, Polynomial b, Scratch scratch) const;
@@ -64,6 +80,9 @@ private:
     void reduce_all(Limb* r, const Limb* w, std::size_t count) const;
     [[nodiscard]] Polynomial fold(Limb* r, Polynomial a, std::size_t half) const;
 
+    [[nodiscard]] std::size_t least_size_for_rns(double inputs, double outputs) const;
+    void multiply_in_rns(Limb* r, Polynomial a, Polynomial b, std::size_t first, std::size_t count,
+                         Scratch scratch) const;
     void schoolbook(Limb* w, Polynomial a, Polynomial b) const;
     void multiply_three(Limb* w, const Limb* a, const Limb* b, Scratch scratch) const;
     void add_window(Limb* w, Polynomial a, Polynomial b, std::size_t first, std::size_t count,
@@ -76,6 +95,9 @@ private:
     std::size_t n_;     // limbs of an element
     std::size_t wide_;  // and of a wide value
     std::size_t schoolbook_limit_;
+    const Rns* rns_;
+    std::size_t rns_from_;
+    std::size_t prepared_from_;
 };
 
 }  // namespace isoforge::core

@@ -3,6 +3,8 @@
 #include <isoforge/chain.hpp>
 #include <isoforge/isogeny.hpp>
 
+#include "host/library/field/boundary.hpp"
+#include "host/library/poly/ring.hpp"
 #include "tests/library/curve/supersingular.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/secrets.hpp"
@@ -78,6 +80,23 @@ TEST_CASE("curves, points and scalars steer no branch and no address") {
             const PrimePower three[] = {{3, 1}};
             CHECK(leaks_in([&] { isoforge_check_order_vartime(e.field, points[1], three, 1, e.curve); }) > 0);
         }
+    }
+}
+
+TEST_CASE("nor do polynomials in residues") {
+    for (const isoforge_kernels kernels : kernels_under_valgrind) {
+        if (kernels == ISOFORGE_KERNELS_PORTABLE) continue;
+        Supersingular e(parse_prime("csidh-1024"), {1, kernels, true});
+        REQUIRE(core::PolynomialRing(core::unwrap(e.field)).uses_rns(24));
+        Points points(e.field, 2);
+        for (const void* secret : std::array<const void*, 3>{points[0], points[1], e.curve})
+            mark_secret(std::span(static_cast<const char*>(secret), isoforge_point_size(e.field)));
+        Isogeny isogeny(e.field, 20011, {ISOFORGE_METHOD_SQRT_VELU, 2});
+        CHECK(leaks_in([&] {
+                  isogeny.set_kernel(points[0], e.curve);
+                  isogeny.codomain(e.curve);
+                  isogeny.evaluate(points[1], points[1], 1);
+              }) == 0);
     }
 }
 

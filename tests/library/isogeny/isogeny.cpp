@@ -83,6 +83,19 @@ TEST_CASE("the methods agree for every prime degree below 600, and commute with 
     }
 }
 
+TEST_CASE("they agree where the polynomials are multiplied in residues") {
+    constexpr std::uint32_t degree = 20011;
+    // Asking for generated kernels by name turns IFMA off.
+    for (const isoforge_kernels kernels : {ISOFORGE_KERNELS_AUTO, Field(bytes_of(419)).kernels()}) {
+        Supersingular e(prime_for(degree, 1000), {.kernels = kernels});
+        const Problem problem(e, degree, false);
+        const auto answer = problem.solve({ISOFORGE_METHOD_VELU});
+        problem.check(answer);
+        for (const std::uint32_t threads : {1, 2, 3, 5})
+            REQUIRE(problem.solve({ISOFORGE_METHOD_SQRT_VELU, threads}) == answer);
+    }
+}
+
 TEST_CASE("a degree that is hidden in a range gives the same answer") {
     for (const DegreeRange range : {DegreeRange(3, 7), DegreeRange(5, 31), DegreeRange(331, 373)}) {
         for (const std::uint32_t degree : primes_up_to(range.most)) {

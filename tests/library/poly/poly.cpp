@@ -1,4 +1,5 @@
 // Polynomials, against term-by-term arithmetic.
+#include "host/library/field/generator.hpp"
 #include "host/library/field/make_field.hpp"
 #include "host/library/integer/slots.hpp"
 #include "host/library/poly/product_tree.hpp"
@@ -13,14 +14,24 @@ using core::Limb;
 using core::Polynomial;
 using Limbs = std::vector<Limb>;
 
+// Without an Rns, with that of AVX2, and with the processor's best.
+std::vector<isoforge_kernels> kernels_for_polynomials() {
+    if (!core::processor_runs_generated_kernels()) return {ISOFORGE_KERNELS_PORTABLE};
+    return {ISOFORGE_KERNELS_PORTABLE, ISOFORGE_KERNELS_GENERATED, ISOFORGE_KERNELS_AUTO};
+}
+
+// One field for each base case of Karatsuba's method. The longest takes each choice of kernels.
+std::unique_ptr<core::Field> each_field() {
+    const std::string_view prime = GENERATE("2^127-1", "csidh-512", "csidh-1024");
+    const std::vector all =
+        prime == "csidh-1024" ? kernels_for_polynomials() : std::vector{ISOFORGE_KERNELS_AUTO};
+    return core::make_field(limbs_of(parse_prime(prime)), {.kernels = GENERATE_REF(from_range(all))});
+}
+
 class Polynomials {
 public:
-    // One field for each base case of Karatsuba's method.
-    Polynomials()
-        : f(core::make_field(limbs_of(parse_prime(GENERATE("2^127-1", "csidh-512", "csidh-1024"))))),
-          ring(*f),
-          n(f->limbs()),
-          last_(f->one(), f->one() + n) {}
+    explicit Polynomials(std::unique_ptr<core::Field> field = each_field())
+        : f(std::move(field)), ring(*f), n(f->limbs()), last_(f->one(), f->one() + n) {}
 
     Limbs sample(std::size_t size) {
         Limbs terms;
@@ -61,6 +72,7 @@ public:
     // Whether `a` is the terms of `b` from `first` on.
     [[nodiscard]] bool matches(Polynomial a, const Limbs& b, std::size_t first = 0) const {
         for (std::size_t i = 0; i < a.size; ++i) {
+            if (!f->is_in_range_vartime(a.data + i * n)) return false;
             if (f->equal(a.data + i * n, &b.at((first + i) * n)) == 0) return false;
         }
         return true;
@@ -94,6 +106,45 @@ TEST_CASE("whole, truncated and middle products") {
                     p.ring.multiply_window(r.data(), p.view(a), p.view(b), first, count, p.scratch(size));
                     REQUIRE(p.matches({r.data(), count}, wanted, first));
                 }
+            }
+        }
+    }
+}
+
+// With all terms alike, a coefficient is a count times one product. The arithmetic needs no prime.
+TEST_CASE("residues hold the longest sums of the largest elements, at any length") {
+    constexpr std::size_t terms = core::Rns::most_terms;
+    for (const isoforge_kernels kernels : kernels_for_polynomials()) {
+        // The moduli have the least to spare at 409 bits for IFMA, and at 425 for AVX2.
+        for (const unsigned bits : {193, 256, 409, 425, 831, 832, 1792, 4094, 4096}) {
+            const Integer modulus = power(2, bits) - 5;
+            Polynomials p(
+                core::make_field(limbs_of(modulus), {.kernels = kernels, .skip_primality_test = true}));
+            if (p.ring.rns() == nullptr) continue;
+            CAPTURE(kernels, bits);
+            const auto element = [&](const Integer& value) {
+                Limbs limbs(p.n + 1);
+                std::ranges::copy(limbs_of(value), limbs.begin());
+                return limbs;
+            };
+            Limbs largest = element(2 * modulus - 1);
+            if (largest.back() != 0 || !p.f->is_in_range_vartime(largest.data()))
+                largest = element(modulus - 1);
+            Limbs a;
+            for (std::size_t i = 0; i < terms; ++i) a.insert(a.end(), largest.begin(), largest.end() - 1);
+            Limbs room(p.ring.rns()->polynomial_limbs(terms));
+            const Polynomial prepared = p.ring.prepare(room.data(), p.view(a), p.scratch(terms));
+            for (const std::size_t first : {std::size_t{0}, terms - 3, 2 * terms - 4}) {
+                Limbs r(7 * p.n);
+                Limbs wanted(r.size());
+                p.ring.multiply_window(r.data(), prepared, prepared, first, 7, p.scratch(terms));
+                for (std::size_t k = first; k < std::min(first + 7, 2 * terms); ++k) {
+                    Limb* const term = &wanted[(k - first) * p.n];
+                    p.f->sqr(term, largest.data());
+                    p.f->mul_small(term, term,
+                                   static_cast<std::uint32_t>(std::min(k + 1, 2 * terms - 1 - k)));
+                }
+                REQUIRE(p.matches(p.view(r), wanted));
             }
         }
     }
@@ -137,7 +188,7 @@ TEST_CASE("a remainder tree agrees with Horner's rule") {
 TEST_CASE("a team of any size finds the same product") {
     Polynomials p;
     const std::size_t degree = GENERATE(1, 2);
-    for (const std::size_t count : {1, 2, 3, 7, 20}) {
+    for (const std::size_t count : {1, 2, 3, 7, 20, 45}) {
         const std::size_t stride = (degree + 1) * p.n;
         const Limbs factors = p.sample(count * (degree + 1));
         Limbs wanted = p.series({});

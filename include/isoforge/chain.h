@@ -101,6 +101,9 @@ typedef struct isoforge_chain_options {
     /* Set at most one of these two, and nothing is measured. Both are copied. */
     const isoforge_costs* costs;
     const isoforge_schedule* schedule;
+    /* How many walks to expect. From 64, creating the chain may take as long as ten walks and a few
+     * megabytes, to make each of them faster with AVX-512 IFMA. */
+    size_t walks;
 } isoforge_chain_options;
 
 /* The degree is the product of `count` >= 1 powers of distinct primes. `options` may be null. On failure

@@ -57,6 +57,7 @@ struct ChainOptions {
     std::optional<Basis> basis = std::nullopt;
     const isoforge_costs* costs = nullptr;
     const isoforge_schedule* schedule = nullptr;
+    std::size_t walks = 0;
 };
 
 class Chain {
@@ -66,9 +67,9 @@ public:
           basis_(options.basis),
           scalar_bits_(basis_ ? basis_->scalar_bits() : options.scalar_bits) {
         const isoforge_basis* const basis = basis_ ? static_cast<const isoforge_basis*>(*basis_) : nullptr;
-        const isoforge_chain_options tagged{sizeof tagged,  options.method,  options.threads,
-                                            options.points, options.planner, options.scalar_bits,
-                                            basis,          options.costs,   options.schedule};
+        const isoforge_chain_options tagged{
+            sizeof tagged,       options.method, options.threads, options.points,   options.planner,
+            options.scalar_bits, basis,          options.costs,   options.schedule, options.walks};
         isoforge_chain* chain = nullptr;
         throw_if_failed(isoforge_chain_create(&chain, field_, degree.data(), degree.size(), &tagged));
         handle_.reset(chain);

@@ -83,7 +83,8 @@ isoforge_status isoforge_chain_create(isoforge_chain** chain, const isoforge_fie
                          .points = given.points,
                          .planner = planner_of(static_cast<isoforge_planner>(given.planner)),
                          .scalar_bits = given.scalar_bits,
-                         .basis = static_cast<const Basis*>(given.basis)};
+                         .basis = static_cast<const Basis*>(given.basis),
+                         .walks = given.walks};
         if (given.costs != nullptr) own.costs = read_costs(*given.costs);
         std::optional<strategy::Plan> plan;
         if (given.schedule != nullptr) own.plan = &plan.emplace(read_schedule(*given.schedule));

@@ -30,6 +30,12 @@ std::span<const Link> Chain::links() const {
     return steps_.links();
 }
 
+const Link& Chain::link(std::size_t step) const {
+    const std::scoped_lock lock(finishing_);
+    if (circuit_) circuit_->finish_link(step);
+    return steps_.links()[step];
+}
+
 std::optional<Fallback> Chain::fallback() {
     if (adaptive_ == nullptr || plan().problem.cores == 1) return std::nullopt;
     return plan_fallback(plan(), steps_.outline(), *adaptive_);

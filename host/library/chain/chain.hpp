@@ -19,6 +19,7 @@ public:
     [[nodiscard]] const Field& field() const { return f_; }
     [[nodiscard]] Start start() const { return steps_.start(); }
     [[nodiscard]] unsigned threads() const { return std::max(executor_.threads(), threads_in_a_link_); }
+    [[nodiscard]] std::span<const std::uint32_t> degrees() const { return plan_.degrees; }
     [[nodiscard]] const strategy::Plan& plan() const { return plan_.plan; }
     [[nodiscard]] const CompiledSchedule& schedule() const { return executor_.schedule(); }
     // Null unless it walks as one.
@@ -32,6 +33,7 @@ public:
 
     // The rest describes the last walk. Pushing a point is xeval_step() for each link in turn.
     [[nodiscard]] std::span<const Link> links() const;
+    [[nodiscard]] const Link& link(std::size_t step) const;  // quicker, after a circuit
     void evaluate(Limb* images, const Limb* points, std::size_t count);
     // As for a Link, the codomain is a Montgomery curve if its linear coefficient is one.
     [[nodiscard]] const Limb* codomain() const { return steps_.codomain(); }

@@ -20,12 +20,11 @@ public:
     // As Executor::walk(), on the root and the first `count` pushed points of that executor. It sets the
     // codomain and the links that check an order.
     void walk(Executor& values, std::size_t count);
-    // Sets the other links of the last walk, if that is still to do.
+    // Sets another link of the last walk, or all of them, if that is still to do.
+    void finish_link(std::size_t step);
     void finish_links();
 
 private:
-    void finish_link(std::size_t step);
-
     EllipticSteps& steps_;
     Circuit circuit_;
     ScratchMemory scratch_;

@@ -23,6 +23,8 @@ constexpr std::uint32_t degree_worth_threads = 1000;
 constexpr std::size_t most_scheduled_points = 64;
 // The executor needs more cores than this to catch up with one thread's circuit.
 constexpr unsigned threads_beaten_by_a_circuit = 4;
+// On Zen 5, recording a circuit is repaid after 4 walks at 751 bits, and after 60 at 251.
+constexpr std::size_t walks_worth_a_circuit = 64;
 
 // "4^152*2".
 std::string describe(std::span<const std::uint32_t> degrees) {
@@ -124,10 +126,10 @@ std::optional<CircuitLanes> circuit_for(const Field& f, std::span<const std::uin
                                         const ChainOptions& options) {
     if (!ChainCircuit::suits(f, degrees, options)) return std::nullopt;
     if (options.circuit) return options.circuit;
-    const bool is_default = !options.planner && !options.lanes;
+    const bool is_wanted = !options.planner && !options.lanes && options.walks >= walks_worth_a_circuit;
     // A chain in Fp fills under half of the lanes, and needs twice the length to gain.
     const bool pays = Circuit::pays(f) && f.degree() * f.modulus().size() >= 8;
-    if (!is_default || options.threads > threads_beaten_by_a_circuit || !pays) return std::nullopt;
+    if (!is_wanted || options.threads > threads_beaten_by_a_circuit || !pays) return std::nullopt;
     return CircuitLanes::ifma;
 }
 

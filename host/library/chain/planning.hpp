@@ -24,9 +24,10 @@ struct ChainOptions {
     const Basis* basis = nullptr;
     std::optional<ChainCosts> costs = std::nullopt;
     const strategy::Plan* plan = nullptr;
+    std::size_t walks = 0;
     // Lanes to use wherever they can be. Without this, the processor's best are used where they are faster.
     std::optional<isoforge_lanes> lanes = std::nullopt;
-    // To walk as a circuit wherever that suits. Without this, the default plan does so where it is faster.
+    // To walk as a circuit wherever that suits. Without this, the default plan does so if `walks` repay it.
     std::optional<CircuitLanes> circuit = std::nullopt;
     // For the default plan. Chains that are walked in turn may share one, so that each need not learn anew
     // that the cores are busy.

@@ -26,29 +26,30 @@ void two_isogeny(const Field& f, Limb* codomain, Limb* images, const Limb* point
 
 // Odd steps fix (0, 0), and only the map with that kernel has a constant term.
 Mask kernel_has_origin(const Chain& chain) {
-    const auto opening =
-        std::ranges::find_if(chain.links(), [](const Link& link) { return link.degree() % 2 == 0; });
-    if (opening == chain.links().end()) return 0;
-    return ~chain.field().is_zero(view_at<TwoIsogenyView>(chain.field(), opening->constants()).zz);
+    const std::span degrees = chain.degrees();
+    const auto even = std::ranges::find_if(degrees, [](std::uint32_t degree) { return degree % 2 == 0; });
+    if (even == degrees.end()) return 0;
+    const Link& opening = chain.link(static_cast<std::size_t>(even - degrees.begin()));
+    return ~chain.field().is_zero(view_at<TwoIsogenyView>(chain.field(), opening.constants()).zz);
 }
 
 bool partial_codomain(const Chain& chain, Limb* codomain, std::uint32_t e) {
     const Field& f = chain.field();
-    const std::span<const Link> links = chain.links();
-    if (std::ranges::any_of(links, [](const Link& link) { return link.degree() % 2 != 0; })) return false;
-    const std::size_t whole = 2 * links.size() - (links.back().degree() == 2 ? 1 : 0);
+    const std::span degrees = chain.degrees();
+    if (std::ranges::any_of(degrees, [](std::uint32_t degree) { return degree % 2 != 0; })) return false;
+    const std::size_t whole = 2 * degrees.size() - (degrees.back() == 2 ? 1 : 0);
     if (e < 2 || e > whole) return false;
     if (e == whole) {
         copy_point(f, codomain, chain.codomain());
         return true;
     }
-    codomain_of_link(f, curve_at(f, codomain), links[e / 2 - 1]);
+    codomain_of_link(f, curve_at(f, codomain), chain.link(e / 2 - 1));
     if (e % 2 == 0) return true;
 
     // Half of the next link, which holds its kernel in Edwards form.
     ISOFORGE_STACK_SCRATCH(scratch, point_limbs(f));
     Limb* const kernel = scratch.take(point_limbs(f));
-    const FourIsogenyView next = view_at<FourIsogenyView>(f, links[e / 2].constants());
+    const FourIsogenyView next = view_at<FourIsogenyView>(f, chain.link(e / 2).constants());
     f.add_sub(point_at(f, kernel).x, point_at(f, kernel).z, next.sum, next.difference);
     double_point(f, kernel, kernel, codomain);
     two_isogeny(f, codomain, nullptr, nullptr, 0, kernel);

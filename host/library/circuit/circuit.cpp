@@ -4,7 +4,7 @@ namespace isoforge::core {
 
 bool Circuit::suits(const Field& field) { return CircuitRadix::digits_for(field) <= most_circuit_digits; }
 
-// On Emerald Rapids, a chain in Fp2 takes 0.75 of its time at 4 limbs, 0.5 at 6 and 0.3 at 12.
+// On Zen 5, a chain in Fp2 takes 0.85 of its time at 4 limbs, 0.6 at 6 and 0.4 at 12.
 bool Circuit::pays(const Field& field) {
     return field.allows_ifma() && field.modulus().size() >= 4 && suits(field);
 }

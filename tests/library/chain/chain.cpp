@@ -276,6 +276,34 @@ TEST_CASE("a circuit gives the same walk from each start, and leaves its links f
     }
 }
 
+TEST_CASE("only a chain that expects many walks becomes a circuit, and it knows its partial codomains") {
+    Supersingular e(parse_prime("sqisign-248"), {2});
+    const Degree degree{{2, 21}};
+    Chain once(e.field, degree);
+    Chain often(e.field, degree, {.walks = 64});
+    const auto has_circuit = [](const isoforge_chain* chain) {
+        return static_cast<const core::Chain*>(chain)->circuit() != nullptr;
+    };
+    CHECK_FALSE(has_circuit(once));
+    CHECK(has_circuit(often) == core::unwrap(e.field).allows_ifma());
+    for (int walk = 0; walk < 2; ++walk) {
+        Point kernel(e.field);
+        do {
+            kernel = e.times(e.sample(), 5 * power(2, 227));
+        } while (e.curves.is_infinity(e.times(kernel, 1 << 20)));
+        for (Chain* const chain : {&once, &often}) chain->walk(nullptr, nullptr, 0, kernel, e.curve);
+        CHECK(once.kernel_has_origin() == often.kernel_has_origin());
+        for (const std::uint32_t length : {2, 7, 20, 21}) {
+            Curve wanted = e.curve;
+            Curve found = e.curve;
+            REQUIRE(isoforge_chain_partial_codomain(once, wanted, length) == ISOFORGE_OK);
+            REQUIRE(isoforge_chain_partial_codomain(often, found, length) == ISOFORGE_OK);
+            CHECK(e.field.encode(e.curves.coefficient(found)) ==
+                  e.field.encode(e.curves.coefficient(wanted)));
+        }
+    }
+}
+
 TEST_CASE("a circuit takes exactly the kernels of its order, also above (0, 0)") {
     const Supersingular e("47");
     for (const Degree& degree : {Degree{{2, 3}}, Degree{{2, 2}, {3, 1}}}) {

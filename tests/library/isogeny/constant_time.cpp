@@ -86,8 +86,8 @@ TEST_CASE("curves, points and scalars steer no branch and no address") {
 TEST_CASE("nor do polynomials in residues") {
     for (const isoforge_kernels kernels : kernels_under_valgrind) {
         if (kernels == ISOFORGE_KERNELS_PORTABLE) continue;
-        Supersingular e(parse_prime("csidh-1024"), {1, kernels, true});
-        REQUIRE(core::PolynomialRing(core::unwrap(e.field)).uses_rns(24));
+        Supersingular e(parse_prime("csidh-1792"), {1, kernels, true});
+        REQUIRE(core::PolynomialRing(core::unwrap(e.field)).uses_rns(32));
         Points points(e.field, 2);
         for (const void* secret : std::array<const void*, 3>{points[0], points[1], e.curve})
             mark_secret(std::span(static_cast<const char*>(secret), isoforge_point_size(e.field)));

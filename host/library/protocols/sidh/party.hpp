@@ -26,7 +26,7 @@ struct Setting {
     isoforge_planner planner;
 
     [[nodiscard]] ChainOptions options(std::uint32_t points) const {
-        return {.threads = threads, .points = points, .planner = planner};
+        return {.threads = threads, .points = points, .planner = planner, .walks = SIZE_MAX};
     }
 };
 

@@ -33,6 +33,8 @@ Parts c_dialect() {
         {"constant", "static const"},
         {"unroll", fmt::format("#pragma GCC unroll {}", most_unrolled_words)},
         {"rolled", ""},
+        {"inversion", templates::inversion},
+        {"extension", templates::extension},
         {"ending", templates::host_ending},
     };
 }

@@ -1,5 +1,5 @@
 // Stands in for x86_64/ on other processors.
-#include "host/library/field/generator.hpp"
+#include "host/library/field/x86_64/listing.hpp"
 
 namespace isoforge::core {
 
@@ -10,5 +10,10 @@ GeneratedKernels generate_kernels(const MontgomeryConstants& /*constants*/, bool
 }
 
 GeneratedKernels generate_kernels(const PmnsConstants& /*constants*/, bool /*with_extension*/) { return {}; }
+
+GeneratedKernels generate_listed_kernels(const MontgomeryConstants& /*constants*/,
+                                         InstructionListing& /*listing*/) {
+    return {};
+}
 
 }  // namespace isoforge::core

@@ -21,6 +21,16 @@ TEST_CASE("emit prints the header that its options ask for") {
     CHECK_THAT(source, mentions("isoforge emit '7' --target c --word 32 --prefix f7"));
 }
 
+#ifdef __x86_64__
+TEST_CASE("emit saves the x86-64 kernels, and prints their header") {
+    const ScratchDirectory folder;
+    const emit::EmittedFiles files = emit::write_header_and_assembly({"sike-p434", emit::Target::x86_64});
+    CHECK(run_isoforge({"emit", "sike-p434", "--target", "x86-64", "--assembly", folder / "fp.s"}).out ==
+          files.header);
+    CHECK(read_file(folder / "fp.s") == files.assembly);
+}
+#endif
+
 TEST_CASE("emit refuses bad input, and prints no code") {
     const std::pair<std::vector<std::string>, const char*> cases[] = {
         {{"2^128-1", "--target", "c"}, "is not prime"},
@@ -36,6 +46,10 @@ TEST_CASE("emit refuses bad input, and prints no code") {
         {{"7", "--target", "x86"}, "armv7|c|cuda"},
         {{"7", "--target", "c", "--word", "16"}, "32|64"},
         {{"7", "--target", "cuda", "--word", "64"}, "no 64-bit words"},
+        {{"7", "--target", "x86-64", "--word", "32"}, "no 32-bit words"},
+        {{"2^11213-1", "--target", "x86-64"}, "at most 10240"},
+        {{"7", "--target", "c", "--assembly", "fp.s"}, "x86-64 only"},
+        {{"7", "--target", "x86-64", "--assembly", "/no/such/folder/fp.s"}, "/no/such/folder"},
         {{"7", "--target", "c", "--prefix", "my-field"}, "--prefix"},
         {{"7", "--target", "c", "--prefix", "7f"}, "--prefix"},
     };

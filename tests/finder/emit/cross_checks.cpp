@@ -1,6 +1,7 @@
 // What needs a cross-compiler, qemu or Valgrind, and the long lists of primes.
 #include <algorithm>
 
+#include "host/library/field/generator.hpp"
 #include "host/toolkit/number/presets.hpp"
 #include "tests/finder/emit/oracle.hpp"
 #include "tests/finder/emit/toolchain.hpp"
@@ -40,6 +41,20 @@ TEST_CASE("Emitted C agrees with GMP on primes of all shapes", "[c]") {
     check_emitted({"2^255-19", Target::c, 64},
                   {"cc", "-fsanitize=address,undefined", "-fno-sanitize-recover"});
     check_emitted({"sqisign-248", Target::c, 64}, cross_compiler({"-O1"}), {"qemu-arm"});
+}
+
+TEST_CASE("Emitted x86-64 agrees with GMP on primes of all shapes, and Valgrind finds no leak", "[x86-64]") {
+    if (!core::processor_runs_generated_kernels()) skip("this needs an x86-64 processor with BMI2 and ADX");
+    for (const std::string& prime : primes_of_all_shapes(64, 6))
+        check_emitted({prime, Target::x86_64, 64}, {"cc"});
+    check_emitted({"csidh-9216", Target::x86_64, 64}, {"cc", "-O1"});
+
+    const EmittedProgram program(emit::write_header({"sike-p434", Target::x86_64}), EmittedProgram::driver,
+                                 {"cc", "-DDRIVER_UNDER_VALGRIND", "-O2"});
+    const Outcome outcome =
+        program.run(driver_record(parse_prime("sike-p434"), 64, 5, 6), {"valgrind", "-q"});
+    CHECK(outcome.status == 0);
+    CHECK(outcome.err.empty());
 }
 
 TEST_CASE("Emitted ARMv7 agrees with GMP on primes of all shapes", "[armv7]") {

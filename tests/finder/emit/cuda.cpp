@@ -10,7 +10,8 @@ TEST_CASE("Emitted CUDA passes its self-test and agrees with GMP") {
     for (const EmittedKernels& kernels : emitted_kernels()) {
         CAPTURE(kernels.prime);
         CHECK(kernels.passes_self_test());
-        check_driver(kernels.drive, parse_prime(kernels.prime), 32);
+        const Integer p = parse_prime(kernels.prime);
+        check_driver(kernels.drive, p, 32, true, bit_length(p) <= 256);
     }
 }
 

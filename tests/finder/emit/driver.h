@@ -2,7 +2,7 @@
  * and CUDA. oracle.cpp describes the records and predicts the answers. */
 #include <stdio.h>
 
-enum { driver_inputs = 3, driver_outputs = 24 };
+enum { driver_inputs = 3, driver_outputs = 39 };
 
 #ifdef __CUDACC__
 #define DRIVER_FUNCTION static __device__ __noinline__
@@ -11,6 +11,50 @@ enum { driver_inputs = 3, driver_outputs = 24 };
 #endif
 
 DRIVER_FUNCTION void put_element(fp_word* out, const fp_element* a) { fp_to_words(out, a); }
+
+/* nvcc would take minutes over the wider primes. */
+#if FP_HAS_FP2 && !(defined __CUDACC__ && FP_BITS > 256)
+DRIVER_FUNCTION void put_pair(fp_word (*out)[FP_WORDS], const fp2_element* a) {
+    put_element(out[0], &a->re);
+    put_element(out[1], &a->im);
+}
+
+DRIVER_FUNCTION void exercise_extension(fp_word (*out)[FP_WORDS], const fp_element* x, const fp_element* y,
+                                        fp_word mask, int with_powers) {
+    fp2_element z, w, t;
+    uint8_t bytes[FP2_BYTES];
+    z.re = *x, z.im = *y;
+    w.re = *y, w.im = *x;
+    fp2_sub(&w, &w, &fp2_one);
+
+    t = w;
+    fp2_mul(&t, &z, &t);
+    put_pair(out, &t);
+    fp2_add(&t, &z, &w);
+    fp2_sqr(&t, &t);
+    fp2_neg(&t, &t);
+    fp2_conjugate(&t, &t);
+    put_pair(out + 2, &t);
+    out[4][0] = fp2_is_zero(&z);
+    t = z;
+    fp2_swap_if(&t, &w, mask);
+    out[5][0] = fp2_equal(&t, &z);
+    fp2_to_bytes(bytes, &w);
+    out[6][0] = fp2_from_bytes(&t, bytes);
+    put_pair(out + 7, &t);
+    if (!with_powers) return;
+
+    fp2_inv(&t, &z);
+    put_pair(out + 9, &t);
+    out[11][0] = fp2_is_square(&z);
+    out[12][0] = fp2_sqrt(&z, &z);
+    fp2_select(&z, out[12][0], &z, &fp2_zero);
+    fp2_sqr(&z, &z);
+    put_pair(out + 13, &z);
+}
+#else
+#define exercise_extension(...) (void)0
+#endif
 
 /* `out` starts as zeros. */
 DRIVER_FUNCTION void exercise(fp_word (*out)[FP_WORDS], const fp_word* a, const fp_word* b, int with_powers) {
@@ -55,6 +99,7 @@ DRIVER_FUNCTION void exercise(fp_word (*out)[FP_WORDS], const fp_word* a, const 
     out[17][0] = bytes[FP_BYTES - 1];
     out[18][0] = fp_from_bytes(&t, bytes);
     put_element(out[19], &t);
+    exercise_extension(out + 24, &x, &y, 0 - (a[0] & 1), with_powers);
     if (!with_powers) return;
 
     fp_inv(&t, &x);

@@ -3,7 +3,7 @@
 
 #include <sstream>
 
-#include "host/library/field/reduction_plan.hpp"
+#include "host/library/field/generator.hpp"
 #include "host/toolkit/number/presets.hpp"
 #include "tests/finder/emit/oracle.hpp"
 #include "tests/finder/emit/toolchain.hpp"
@@ -46,6 +46,41 @@ TEST_CASE("Emitted C agrees with GMP") {
     check_emitted({"2^255-19", Target::c, 64}, {"cc", "-U__SIZEOF_INT128__"});
 }
 
+TEST_CASE("Emitted x86-64 agrees with GMP") {
+    if (!core::processor_runs_generated_kernels()) skip("this needs an x86-64 processor with BMI2 and ADX");
+    // Fp2 by sums, by Karatsuba with shared code, and without a spare bit; no Fp2; products that call their
+    // parts.
+    for (const char* prime : {"sqisign-248", "sike-p751", "2^256-2^224+2^192+2^96-1", "2^255-19", "2^1279-1"})
+        check_emitted({prime, Target::x86_64, 64}, {"cc"});
+}
+
+TEST_CASE("The x86-64 kernels may stand in a file of their own, which a shared library can hold") {
+    if (!core::processor_runs_generated_kernels()) skip("this needs an x86-64 processor with BMI2 and ADX");
+    const emit::EmittedFiles files = emit::write_header_and_assembly({"sike-p751", Target::x86_64});
+    CHECK_THAT(files.header, !mentions("mulx"));
+    const ScratchDirectory folder;
+    write_file(folder / "fp.s", files.assembly);
+    const EmittedProgram program(files.header, EmittedProgram::self_test, {"cc", folder / "fp.s"});
+    CHECK(program.run().out == "self-test passed\n");
+    const Outcome linked =
+        Process({"cc", "-shared", "-Wl,-z,text,--fatal-warnings", "-o", folder / "fp.so", folder / "fp.s"})
+            .wait();
+    CHECK(linked.status == 0);
+
+    // With no jump, nothing in the kernels can depend on a value.
+    CHECK_THAT(files.assembly, mentions("\n    mulx") && !mentions("\n    j"));
+}
+
+TEST_CASE("The self-test fails once Fp2 or the inversion is wrong") {
+    using Fault = std::pair<std::string, std::string>;
+    for (const auto& [right, wrong] :
+         {Fault{"fp_sub_wide(reals, reals, imaginaries);", ""}, Fault{"fp_make_exact(&second, d, e);", ""}}) {
+        std::string header = emit::write_header({"2^127-1"});
+        header.replace(header.find(right), right.size(), wrong);
+        CHECK(EmittedProgram(header, EmittedProgram::self_test, {"cc"}).run().out == "self-test FAILED\n");
+    }
+}
+
 TEST_CASE("The self-test passes, and fails once a kernel is wrong") {
     std::string header = emit::write_header({"sike-p434"});
     const Outcome sound = EmittedProgram(header, EmittedProgram::self_test, {"cc"}).run();
@@ -60,10 +95,11 @@ TEST_CASE("The self-test passes, and fails once a kernel is wrong") {
 }
 
 TEST_CASE("Headers with different prefixes share a file") {
-    const std::string source = emit::write_header({"2^61-1", Target::c, 32, "small"}) +
-                               emit::write_header({"2^127-1", Target::c, 64, "fp_big"}) +
-                               "int main(void) { return small_self_test() | fp_big_self_test() |\n"
-                               "                        (SMALL_BITS != 61) | (FP_BIG_WORDS != 2); }\n";
+    const std::string source =
+        emit::write_header({"2^61-1", Target::c, 32, "small"}) +
+        emit::write_header({"2^127-1", Target::c, 64, "fp_big"}) +
+        "int main(void) { return small_self_test() | fp_big_self_test() |\n"
+        "                        (SMALL_BITS != 61) | (FP_BIG_WORDS != 2) | small2_is_zero(&small2_one); }\n";
     CHECK(EmittedProgram(source, EmittedProgram::self_test, {"cc"}).run().status == 0);
 }
 
@@ -75,6 +111,14 @@ TEST_CASE("Both ARMv7 reductions multiply just as often as the plan says") {
         CHECK(count_instructions(header, "Algorithm 1").multiplications == planned);
         CHECK(count_instructions(header, "Algorithm 2").multiplications == planned);
     }
+}
+
+TEST_CASE("The count of an ARMv7 product is that of its two kernels") {
+    const std::string header = emit::write_header({"zero-word-765", Target::armv7});
+    CHECK(emit::instructions_in_product(parse_prime("zero-word-765"), Target::armv7) ==
+          count_instructions(header, "void fp_mul_wide").total() +
+              count_instructions(header, "Algorithm 2").total());
+    CHECK_FALSE(emit::instructions_in_product(parse_prime("2^2203-1"), Target::cuda));
 }
 
 TEST_CASE("ARMv7 improves on Table 2 of Bos and Friedberger", "[table]") {

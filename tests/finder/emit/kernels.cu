@@ -14,25 +14,15 @@ __global__ void self_test_kernel(int* failed) { *failed = fp_self_test(); }
 
 __global__ void __launch_bounds__(block_size)
     product_kernel(uint32_t* r, const uint32_t* a, const uint32_t* b, unsigned count, size_t width) {
+#if FP_HAS_FP2
     const unsigned i = blockIdx.x * block_size + threadIdx.x;
     if (i >= count) return;
-    fp_element real = fp_zero, imaginary = fp_zero;
-#pragma unroll 1
-    for (unsigned term = 0; term < 4; ++term) {
-        fp_element x, y;
-        fp_load(&x, a, 2 * i + term / 2, width);
-        fp_load(&y, b, 2 * i + term % 2, width);
-        fp_mul(&x, &x, &y);
-        if (term == 0) {
-            real = x;
-        } else if (term == 3) {
-            fp_sub(&real, &real, &x);
-        } else {
-            fp_add(&imaginary, &imaginary, &x);
-        }
-    }
-    fp_store(r, 2 * i, &real, width);
-    fp_store(r, 2 * i + 1, &imaginary, width);
+    fp2_element x, y;
+    fp2_load(&x, a, i, width);
+    fp2_load(&y, b, i, width);
+    fp2_mul(&x, &x, &y);
+    fp2_store(r, i, &x, width);
+#endif
 }
 
 bool passes_self_test() {

@@ -24,7 +24,7 @@ Arguments simulated_flags() {
 }
 
 struct Instructions {
-    std::size_t products = 0, all = 0;
+    std::size_t products = 0, all = 0, branches = 0;
 };
 
 // Of a kernel that multiplies this many times in a row.
@@ -42,6 +42,7 @@ Instructions count_instructions(const std::string& prime, int repeats) {
     for (const std::string& line : lines_of(output_of({"cuobjdump", "-sass", folder / "output"}))) {
         const auto has = [&](const char* text) { return line.find(text) != std::string::npos; };
         counts.all += has(";") && !has("NOP") ? 1 : 0;
+        counts.branches += has("BRA") && has("@") ? 1 : 0;
         counts.products += has("IMAD.WIDE") || has("IMAD.HI") || has("IMAD ") ? 1 : 0;
     }
     return counts;
@@ -62,7 +63,7 @@ TEST_CASE("Emitted CUDA agrees with GMP on primes of all shapes") {
             return output_of({source_path("tests/on-device"), folder / "output"}, records);
         };
         const Integer p = parse_prime(prime);
-        check_driver(driver, p, 32, bit_length(p) <= 256);
+        check_driver(driver, p, 32, bit_length(p) <= 256, bit_length(p) <= 256);
     }
 }
 
@@ -75,19 +76,25 @@ TEST_CASE("The CUDA self-test builds as a program") {
     CHECK(verdict == "self-test passed\n");
 }
 
-TEST_CASE("A product on sm_90 is little more than its word products", "[instructions]") {
+TEST_CASE("A product on sm_90 has Karatsuba's word products, no branch, and about the predicted length",
+          "[instructions]") {
     if (Process({"sh", "-c", "command -v cuobjdump && command -v nvdisasm"}).wait().status != 0) {
         skip("this needs cuobjdump and nvdisasm on PATH");
     }
-    for (const char* prime : {"zero-word-765", "zero64-761", "unit64-762", "2^391*19^88-1", "sike-p751"}) {
+    for (const char* prime :
+         {"zero-word-765", "zero64-761", "unit64-762", "2^391*19^88-1", "sike-p751", "2^255-19"}) {
         const ReductionPlan plan = plan_reduction(limbs_of(parse_prime(prime)), 32);
         const Instructions once = count_instructions(prime, 1);
         const Instructions twice = count_instructions(prime, 2);
         const std::size_t products = twice.products - once.products;
         const std::size_t all = twice.all - once.all;
         fmt::print("{}: {} multiplications, {} instructions\n", prime, products, all);
-        CHECK(products <= plan.words * plan.words + plan.word_products() + 2);
-        CHECK(4 * all <= 5 * products);
+        const std::size_t square = plan.words * plan.words;
+        CHECK(products <= (plan.words >= 16 ? 3 * square / 4 : square) + plan.word_products() + 2);
+        CHECK(twice.branches == 0);
+        const std::size_t predicted =
+            emit::instructions_in_product(parse_prime(prime), emit::Target::cuda).value_or(0);
+        CHECK(10 * (std::max(all, predicted) - std::min(all, predicted)) <= all);
         CHECK(once.all <= all + 4 * plan.words);  // three loads or stores a word, and a few addresses
     }
 }

@@ -57,10 +57,8 @@ public:
         return all;
     }
 
-    std::vector<Integer> answers(const Record& record) const {
+    std::vector<Integer> answers(const Record& record, bool with_extension) const {
         const auto& [a, b, with_powers] = record;
-        const auto mod = [&](const Integer& value) -> Integer { return (value % p_ + p_) % p_; };
-        const auto mask = [&](bool truth) { return truth ? yes_ : 0; };
         const Integer x = a % p_;
         const Integer y = b % p_;
         const Integer quotient = a * (radix_ - inverse_mod(p_, radix_)) % radix_;
@@ -93,10 +91,38 @@ public:
              {inverse_mod(x, p_), mask(is_square), mask(is_square), is_square ? x : 0}) {
             all.push_back(with_powers ? value : 0);
         }
+        for (const Integer& value : extension_answers(x, y, swaps, with_powers))
+            all.push_back(with_extension && p_ % 4 == 3 ? value : 0);
         return all;
     }
 
 private:
+    Integer mod(const Integer& value) const { return (value % p_ + p_) % p_; }
+    Integer mask(bool truth) const { return truth ? yes_ : 0; }
+
+    // For z = x + y i and w = u + x i.
+    std::vector<Integer> extension_answers(const Integer& x, const Integer& y, bool swaps,
+                                           bool with_powers) const {
+        const Integer u = mod(y - 1);
+        std::vector<Integer> all{mod(x * u - y * x),
+                                 mod(x * x + y * u),
+                                 mod((y + x) * (y + x) - (x + u) * (x + u)),
+                                 mod(2 * (x + u) * (y + x)),
+                                 mask(x == 0 && y == 0),
+                                 mask(!swaps),
+                                 yes_,
+                                 swaps ? x : u,
+                                 swaps ? y : x};
+        const Integer norm = mod(x * x + y * y);
+        const bool is_square = mpz_legendre(norm.get_mpz_t(), p_.get_mpz_t()) >= 0;
+        for (const Integer& value :
+             {mod(x * inverse_mod(norm, p_)), mod(-y * inverse_mod(norm, p_)), mask(is_square),
+              mask(is_square), is_square ? x : 0, is_square ? y : 0}) {
+            all.push_back(with_powers ? value : 0);
+        }
+        return all;
+    }
+
     Integer p_;
     std::size_t bytes_;
     Integer radix_;
@@ -122,14 +148,15 @@ Integer sparse_prime(gmp_randclass& random, unsigned word_bits) {
 
 }  // namespace
 
-void check_driver(const Driver& driver, const Integer& p, unsigned word_bits, bool with_powers) {
+void check_driver(const Driver& driver, const Integer& p, unsigned word_bits, bool with_powers,
+                  bool with_extension) {
     const Oracle oracle(p, word_bits);
     std::string input;
     std::vector<Integer> wanted;
     const std::vector<Record> records = oracle.records(with_powers);
     for (const Record& record : records) {
         input += oracle.encode({record.a, record.b, record.with_powers ? 1 : 0});
-        for (const Integer& answer : oracle.answers(record)) wanted.push_back(answer);
+        for (const Integer& answer : oracle.answers(record, with_extension)) wanted.push_back(answer);
     }
     const std::string output = driver(input);
     REQUIRE(output.size() == oracle.encode(wanted).size());

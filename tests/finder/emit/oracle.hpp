@@ -13,8 +13,10 @@ namespace isoforge::test {
 using Driver = std::function<std::string(const std::string& records)>;
 
 // Tries every pair of edge values, in and out of Montgomery form, and random pairs. A few of the records also
-// ask for inverses and roots, unless `with_powers` is false.
-void check_driver(const Driver& driver, const Integer& p, unsigned word_bits, bool with_powers = true);
+// ask for inverses and roots, unless `with_powers` is false. Fp2 is expected where p = 3 mod 4, unless
+// `with_extension` is false.
+void check_driver(const Driver& driver, const Integer& p, unsigned word_bits, bool with_powers = true,
+                  bool with_extension = true);
 
 // One record, which asks for everything.
 std::string driver_record(const Integer& p, unsigned word_bits, const Integer& a, const Integer& b);

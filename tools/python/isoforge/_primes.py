@@ -22,7 +22,7 @@ from ._options import (
     word_size,
 )
 
-Target: TypeAlias = Literal["armv7", "c", "cuda"]  # in the extension's order
+Target: TypeAlias = Literal["armv7", "c", "cuda", "x86-64"]  # in the extension's order
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)

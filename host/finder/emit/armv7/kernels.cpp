@@ -234,11 +234,21 @@ Parts armv7_parts(const ReductionPlan& plan) {
         {"kernels", templates::armv7_kernels},
         {"add_words", armv7::add_or_subtract(plan.words, false)},
         {"sub_words", armv7::add_or_subtract(plan.words, true)},
+        {"sub_wide_words", armv7::add_or_subtract(2 * plan.words, true)},
         {"mul_wide", armv7::multiply(plan.words)},
         {"sqr_wide", armv7::square(plan.words)},
         {"reduce_by_rows", armv7::Reduction(plan).by_rows()},
         {"reduce_by_columns", armv7::Reduction(plan).by_columns()},
     };
+}
+
+std::size_t armv7_instructions(const ReductionPlan& plan) {
+    const auto count = [](const std::string& function) {
+        return occurrences(function, "\\n\"") - occurrences(function, ".syntax");
+    };
+    const std::size_t selection = 6 * plan.words;  // two loads, three logical operations and a store
+    return count(armv7::multiply(plan.words)) + count(armv7::Reduction(plan).by_rows()) +
+           (plan.is_subtractionless() ? 0 : count(armv7::add_or_subtract(plan.words, true)) + selection);
 }
 
 }  // namespace isoforge::emit

@@ -6,43 +6,22 @@ namespace isoforge::emit {
 namespace cuda {
 namespace {
 
-std::string add(std::size_t words) {
-    Ptx code("r", words, true);
-    const Number a = code.input("a", words);
-    const Number b = code.input("b", words);
-    return code.finish(code.add(a, b));
+constexpr std::size_t karatsuba_words = 16;  // where the batch kernels take that step
+
+// What a header of the batch kernels has in its namespace, as the text of a template.
+std::string declarations_in(std::string_view header) {
+    constexpr std::string_view opening = "namespace isoforge::gpu {\n";
+    const std::size_t start = header.find(opening) + opening.size();
+    const std::string_view inside = header.substr(start, header.rfind("\n}") - start);
+    return replaced(replaced(inside, "@", "@@"), "ISOFORGE_DEVICE", "__device__ __forceinline__");
 }
 
-std::string subtract(std::size_t words) {
-    Ptx code("r", words, true);
-    Number a = code.input("a", words);
-    const Number b = code.input("b", words);
-    for (std::size_t i = 0; i < words; ++i) a[i] = code.emit(i == 0 ? "sub.cc" : "subc.cc", {a[i], b[i]});
-    const PtxWord minus_borrow = code.emit("subc", {PtxWord{}, PtxWord{}});
-    a.push_back(code.emit("sub", {PtxWord{}, minus_borrow}));
-    return code.finish(a);
-}
-
-std::string multiply(std::size_t words) {
-    Ptx code("c", 2 * words, false);
-    const Number a = code.input("a", words);
-    const Number b = code.input("b", words);
-    EmittedColumns sum(code, 2 * words);
-    for (std::size_t i = 0; i < words; ++i) sum.add_row(i, a[i], b);
-    return code.finish(sum.read(0, 2 * words));
-}
-
-std::string square(std::size_t words) {
-    Ptx code("c", 2 * words, false);
-    const Number a = code.input("a", words);
-    EmittedColumns triangle(code, 2 * words);
-    for (std::size_t i = 0; i < words; ++i) triangle.add_row(2 * i + 1, a[i], {a.begin() + i + 1, a.end()});
-    const Number half = triangle.read(0, 2 * words);
-    code.drop_carry();
-
-    EmittedColumns sum(code, 2 * words, code.add(half, half));
-    for (std::size_t i = 0; i < words; ++i) sum.add_product(2 * i, a[i], a[i]);
-    return code.finish(sum.read(0, 2 * words));
+// Of fp_mul_wide. A test holds this to what ptxas makes of it.
+std::size_t product_instructions(std::size_t words) {
+    const auto schoolbook = [](std::size_t n) { return n * n + 3 * n; };
+    if (words < karatsuba_words) return schoolbook(words);
+    const std::size_t low = (words + 1) / 2;
+    return 2 * schoolbook(low) + schoolbook(words - low) + 11 * low;
 }
 
 // A row costs its products and the ends of two chains, so rows should be long. Where a step is wide enough,
@@ -55,7 +34,7 @@ void add_step(EmittedColumns& sum, std::size_t column, const Number& quotient, c
 }
 
 std::string reduce(const ReductionPlan& plan) {
-    Ptx code("r", plan.words, true);
+    Ptx code("r", plan.words);
     const Number c = code.input("c", 2 * plan.words);
     Number multiplier;
     for (const std::uint64_t word : plan.multiplier) multiplier.push_back(constant(word));
@@ -86,13 +65,19 @@ Parts cuda_parts(const ReductionPlan& plan) {
         {"unroll", "#pragma unroll"},
         {"rolled", "#pragma unroll 1\n"},
         {"kernels", templates::cuda_kernels},
-        {"add_words", cuda::add(plan.words)},
-        {"sub_words", cuda::subtract(plan.words)},
-        {"mul_wide", cuda::multiply(plan.words)},
-        {"sqr_wide", cuda::square(plan.words)},
+        {"batch_product",
+         cuda::declarations_in(templates::carry) + cuda::declarations_in(templates::product)},
+        {"product_method", plan.words < cuda::karatsuba_words ? "schoolbook" : "karatsuba"},
         {"reduce", cuda::reduce(plan)},
         {"ending", templates::cuda_ending},
     };
+}
+
+// The two halves of a word product are one instruction, and the moves at the end are none.
+std::size_t cuda_instructions(const ReductionPlan& plan) {
+    const std::string reduction = cuda::reduce(plan);
+    return cuda::product_instructions(plan.words) + occurrences(reduction, ".u32 t") -
+           occurrences(reduction, ".hi") + (plan.is_subtractionless() ? 0 : 2 * plan.words);
 }
 
 }  // namespace isoforge::emit

@@ -23,9 +23,9 @@ std::string operand_list(const std::vector<std::string>& expressions, const char
 
 PtxWord constant(std::uint64_t value) { return {fmt::format("{:#x}", value), value}; }
 
-Ptx::Ptx(const std::string& array, std::size_t words, bool has_top) {
+Ptx::Ptx(const std::string& array, std::size_t words) {
     for (std::size_t i = 0; i < words; ++i) outputs_.push_back(fmt::format("{}[{}]", array, i));
-    if (has_top) outputs_.emplace_back("top");
+    outputs_.emplace_back("top");
 }
 
 Number Ptx::input(const std::string& array, std::size_t words) {
@@ -84,7 +84,7 @@ Number Ptx::add(const Number& a, const Number& b) {
 }
 
 std::string Ptx::finish(const Number& result) const {
-    std::string text = "    asm(\n" + line(fmt::format("{{ .reg .u32 t<{}>;", registers_)) + body_;
+    std::string text = "    asm volatile(\n" + line(fmt::format("{{ .reg .u32 t<{}>;", registers_)) + body_;
     for (std::size_t i = 0; i < outputs_.size(); ++i) {
         text += line(fmt::format("mov.u32 %{}, {};", i, result[i].name));
     }

@@ -23,8 +23,8 @@ PtxWord constant(std::uint64_t value);
 
 class Ptx {
 public:
-    // The statement sets array[0] to array[words - 1], and then the variable `top` if it has one.
-    Ptx(const std::string& array, std::size_t words, bool has_top);
+    // The statement sets array[0] to array[words - 1], and then the variable `top`.
+    Ptx(const std::string& array, std::size_t words);
 
     [[nodiscard]] Number input(const std::string& array, std::size_t words);
     [[nodiscard]] PtxWord emit(const std::string& operation, const Number& operands);
@@ -40,7 +40,8 @@ public:
     [[nodiscard]] bool has_carry() const { return carry_pending_; }
     void drop_carry() { carry_pending_ = false; }
 
-    // The C++ statement. Words of `result` beyond the outputs are ignored.
+    // The C++ statement, volatile lest it move into a chain of the batch kernels' product.
+    // Words of `result` beyond the outputs are ignored.
     [[nodiscard]] std::string finish(const Number& result) const;
 
 private:

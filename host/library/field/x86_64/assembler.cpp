@@ -62,7 +62,10 @@ bool fits_immediate(const Word& word) {
 class Assembler::Code : private Memory, public Xbyak::CodeGenerator {
 public:
     // Zero comes first. Every unused operand is zero, so it is worth finding without a look-up.
-    Code() : CodeGenerator(code_capacity, bytes.get()) { dq(0); }
+    explicit Code(InstructionListing* listing)
+        : CodeGenerator(code_capacity, bytes.get()), listing_(listing) {
+        dq(0);
+    }
 
     void add_constant(Limb number) {
         if (number != 0 && constants_.try_emplace(number, getCurr()).second) dq(number);
@@ -77,9 +80,66 @@ public:
         return frame_[limb];
     }
 
+    // Every instruction of a routine goes through one of these, and so into the listing.
+#define ISOFORGE_LISTED(method, mnemonic)                     \
+    template <class... Operands>                              \
+    void method(const Operands&... operands) {                \
+        if (listing_ != nullptr) list(mnemonic, operands...); \
+        CodeGenerator::method(operands...);                   \
+    }
+    ISOFORGE_LISTED(adc, "adc")
+    ISOFORGE_LISTED(adcx, "adcx")
+    ISOFORGE_LISTED(add, "add")
+    ISOFORGE_LISTED(adox, "adox")
+    ISOFORGE_LISTED(call, "call")
+    ISOFORGE_LISTED(cmovc, "cmovc")
+    ISOFORGE_LISTED(cmovnc, "cmovnc")
+    ISOFORGE_LISTED(imul, "imul")
+    ISOFORGE_LISTED(lea, "lea")
+    ISOFORGE_LISTED(mov, "mov")
+    ISOFORGE_LISTED(mulx, "mulx")
+    ISOFORGE_LISTED(pop, "pop")
+    ISOFORGE_LISTED(push, "push")
+    ISOFORGE_LISTED(ret, "ret")
+    ISOFORGE_LISTED(sbb, "sbb")
+    ISOFORGE_LISTED(shrd, "shrd")
+    ISOFORGE_LISTED(sub, "sub")
+    ISOFORGE_LISTED(xor_, "xor")
+#undef ISOFORGE_LISTED
+
+    // Drops what lies from here on.
+    void truncate(std::size_t size) {
+        setSize(size);
+        if (listing_ != nullptr) listing_->erase(listing_->lower_bound(size), listing_->end());
+    }
+
     std::vector<Assembled> callees;
 
 private:
+    template <class... Operands>
+    [[gnu::cold]] void list(const char* mnemonic, const Operands&... operands) {
+        (*listing_)[getSize()] = {mnemonic, {listed(operands)...}};
+    }
+
+    static ListedOperand listed(const Operand& operand) {
+        using enum ListedOperand::Kind;
+        if (operand.isREG()) return {in_register, operand.toString(), 0};
+        const Xbyak::Address& address = operand.getAddress();
+        const auto displacement = static_cast<std::int64_t>(address.getDisp());
+        if (address.getMode() == Xbyak::Address::M_ModRM)
+            return {memory, address.getRegExp().getBase().toString(), displacement};
+        // NOLINTNEXTLINE(performance-no-int-to-ptr): Xbyak keeps the constant's address as a number.
+        return {constant, nullptr, *reinterpret_cast<const std::int64_t*>(displacement)};
+    }
+    // An immediate has 32 bits, and a sign.
+    static ListedOperand listed(std::uint64_t number) {
+        return {ListedOperand::Kind::immediate, nullptr, static_cast<std::int32_t>(number)};
+    }
+    [[nodiscard]] ListedOperand listed(const std::uint8_t* entry) const {
+        return {ListedOperand::Kind::routine, nullptr, entry - getCode()};
+    }
+
+    InstructionListing* listing_;
     std::unordered_map<Limb, const std::uint8_t*> constants_;
     std::deque<Xbyak::Address> frame_;
 };
@@ -113,7 +173,7 @@ public:
         const std::size_t entry = body - (code_.getSize() - end);
         code_.setSize(entry);
         prologue(saved);
-        code_.setSize(end);
+        code_.truncate(end);
         return {entry, written_};
     }
 
@@ -357,7 +417,7 @@ private:
 
 }  // namespace
 
-Assembler::Assembler() : code_(std::make_unique<Code>()) {}
+Assembler::Assembler(InstructionListing* listing) : code_(std::make_unique<Code>(listing)) {}
 Assembler::~Assembler() = default;
 
 Callee Assembler::add_callee(const Body& body) {

@@ -4,6 +4,7 @@
 #include <memory>
 #include <vector>
 
+#include "host/library/field/x86_64/listing.hpp"
 #include "host/library/field/x86_64/routine.hpp"
 
 namespace isoforge::core::x86_64 {
@@ -13,7 +14,7 @@ class Assembler {
 public:
     using Body = std::function<void(Routine&)>;
 
-    Assembler();
+    explicit Assembler(InstructionListing* listing = nullptr);
     ~Assembler();
 
     // A routine for other routines to call. It saves no register.

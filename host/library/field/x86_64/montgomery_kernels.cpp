@@ -37,7 +37,7 @@ std::vector<std::size_t> step_widths(std::size_t n) {
 
 class MontgomeryWriter {
 public:
-    explicit MontgomeryWriter(const MontgomeryConstants& c)
+    explicit MontgomeryWriter(const MontgomeryConstants& c, InstructionListing* listing = nullptr)
         : c_(c),
           n_(c.n),
           p_(constants(c.plan.modulus)),
@@ -45,7 +45,8 @@ public:
           element_bound_(c.plan.is_subtractionless() ? 2 : 1),
           headroom_(
               static_cast<Limb>((DoubleLimb{1} << limb_bits) / (DoubleLimb{c.plan.modulus.back()} + 1))),
-          multiplier_(constants(c.plan.multiplier)) {
+          multiplier_(constants(c.plan.multiplier)),
+          assembler_(listing) {
         multiplier_.insert(multiplier_.begin(), c.plan.shift, zero);
     }
 
@@ -343,6 +344,10 @@ private:
 
 GeneratedKernels generate_kernels(const MontgomeryConstants& constants, bool with_extension) {
     return x86_64::MontgomeryWriter(constants).generate(with_extension);
+}
+
+GeneratedKernels generate_listed_kernels(const MontgomeryConstants& constants, InstructionListing& listing) {
+    return x86_64::MontgomeryWriter(constants, &listing).generate(true);
 }
 
 }  // namespace isoforge::core

@@ -107,7 +107,7 @@ TimedLoad search_load(const gpu::DeviceInfo& device, const search::Space& space,
 
 TimedLoad hunt_load(const gpu::DeviceInfo& device, double seconds) {
     hunt::SamplingPlan plan({search::make_space(search::odd_primes_up_to(127), 370, 384, 64), 1, false, {}},
-                            1);
+                            1, hunt::Sampling::fractions);
     if (seconds == 0) {
         plan.v.resize(hunt::list_step);
         plan.t.resize(hunt::list_step);

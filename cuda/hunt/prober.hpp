@@ -13,6 +13,6 @@ Hunters gpu_hunters(const std::shared_ptr<const SamplingPlan>& plan, std::span<c
                     unsigned threads);
 
 // Throws std::runtime_error unless each GPU finds what the CPU finds in one round of a small hunt.
-void check_against_cpu(std::span<const gpu::DeviceInfo> devices);
+void check_against_cpu(std::span<const gpu::DeviceInfo> devices, Sampling method);
 
 }  // namespace isoforge::hunt

@@ -24,7 +24,7 @@ hunt::Hunters make_hunters(const std::shared_ptr<const hunt::SamplingPlan>& plan
                            [[maybe_unused]] const std::vector<gpu::DeviceInfo>& gpus, unsigned threads) {
 #ifdef ISOFORGE_HAS_CUDA
     if (!gpus.empty()) {
-        hunt::check_against_cpu(gpus);
+        hunt::check_against_cpu(gpus, plan->sampling);
         return hunt::gpu_hunters(plan, gpus, threads);
     }
 #endif

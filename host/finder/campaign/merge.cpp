@@ -10,8 +10,8 @@ namespace isoforge::campaign {
 namespace {
 
 // Of runs that may be merged, no two have the same.
-std::uint64_t part_of(const RunSummary& run) {
-    return run.spec.kind == RunSpec::hunt ? run.spec.seed : run.spec.shard.index;
+std::pair<std::uint64_t, hunt::Sampling> part_of(const RunSummary& run) {
+    return {run.spec.kind == RunSpec::hunt ? run.spec.seed : run.spec.shard.index, run.spec.sampling};
 }
 
 void check_alike(const RunSummary& first, const RunSummary& run) {

@@ -3,12 +3,19 @@
 #include <fmt/core.h>
 
 namespace isoforge::campaign {
+namespace {
+
+constexpr unsigned hunt_by_fractions = 7;  // stored in place of the kind
+
+}  // namespace
 
 RunSpec RunSpec::search_of(search::Space space, Shard shard) {
     return {search, {std::move(space), 1, false, {}}, 0, shard};
 }
 
-RunSpec RunSpec::hunt_of(hunt::Goal goal, std::uint64_t seed) { return {hunt, std::move(goal), seed, {}}; }
+RunSpec RunSpec::hunt_of(hunt::Goal goal, std::uint64_t seed, hunt::Sampling sampling) {
+    return {hunt, std::move(goal), seed, {}, sampling};
+}
 
 std::string RunSpec::description() const {
     const std::string aim = fmt::format("{}, for {}", goal.space.description(), goal.description());
@@ -19,7 +26,8 @@ std::string RunSpec::description() const {
 
 void RunSpec::write(ByteWriter& out) const {
     const search::Space& space = goal.space;
-    out.number(kind).number(space.primes.size());
+    out.number(sampling == hunt::Sampling::fractions ? hunt_by_fractions : static_cast<unsigned>(kind))
+        .number(space.primes.size());
     for (std::size_t j = 0; j < space.primes.size(); ++j)
         out.number(space.primes[j]).number(space.required[j]);
     out.number(space.min_bits).number(space.max_bits).number(space.word_bits);
@@ -30,7 +38,9 @@ void RunSpec::write(ByteWriter& out) const {
 RunSpec RunSpec::read(ByteReader& in) {
     RunSpec spec;
     search::Space& space = spec.goal.space;
-    spec.kind = in.number() == search ? search : hunt;
+    const std::uint64_t stored_kind = in.number();
+    spec.kind = stored_kind == search ? search : hunt;
+    if (stored_kind == hunt_by_fractions) spec.sampling = hunt::Sampling::fractions;
     for (std::uint64_t left = in.number(); left > 0; --left) {
         space.primes.push_back(in.number());
         space.required.push_back(in.number());

@@ -18,14 +18,18 @@ struct RunSpec {
     hunt::Goal goal;         // a search has the default one for its space
     std::uint64_t seed = 0;  // of a hunt
     Shard shard;             // of a search
+    hunt::Sampling sampling = hunt::Sampling::divisors;
 
     static RunSpec search_of(search::Space space, Shard shard = {});
-    static RunSpec hunt_of(hunt::Goal goal, std::uint64_t seed);
+    static RunSpec hunt_of(hunt::Goal goal, std::uint64_t seed, hunt::Sampling sampling);
 
     bool operator==(const RunSpec&) const = default;
 
     // "shard 3/8 of a search of 19-smooth odd numbers, of 353 to 479 bits, for a zero 32-bit word".
     std::string description() const;
+
+    // The oldest format of a run directory that holds it, so that older releases open all that they can.
+    unsigned format() const { return sampling == hunt::Sampling::fractions ? 2 : 1; }
 
     void write(ByteWriter& out) const;
     static RunSpec read(ByteReader& in);

@@ -1,7 +1,16 @@
 add_library(isoforge_hunt STATIC
-  cpu/portable.cpp cpu/prober.cpp finding.cpp goal.cpp plan.cpp prime_test.cpp reporter.cpp run.cpp sampler.cpp
-  smooth.cpp unit_word.cpp work_list.cpp)
+  cpu/portable.cpp cpu/prober.cpp divisor_plan.cpp finding.cpp forecast.cpp fraction_layout.cpp fraction_plan.cpp
+  fraction_yield.cpp goal.cpp plan.cpp prime_test.cpp reporter.cpp run.cpp sampler.cpp screen_plan.cpp smooth.cpp
+  smooth_filter.cpp steering.cpp unit_word.cpp work_list.cpp)
 isoforge_add_avx2_kernels(isoforge_hunt)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  target_sources(isoforge_hunt PRIVATE cpu/avx512.cpp)
+  set_property(SOURCE cpu/avx2.cpp APPEND PROPERTY COMPILE_OPTIONS -mfma)
+  get_source_file_property(avx2_options cpu/avx2.cpp COMPILE_OPTIONS)
+  # g++ 12 takes the intrinsics' own undefined operands for a fault.
+  set_property(SOURCE cpu/avx512.cpp PROPERTY COMPILE_OPTIONS ${avx2_options} -mavx512f -mavx512dq
+    $<$<CXX_COMPILER_ID:GNU>:-Wno-uninitialized$<SEMICOLON>-Wno-maybe-uninitialized>)
+endif()
 target_link_libraries(isoforge_hunt PUBLIC isoforge_moduli PRIVATE isoforge_options isoforge_plugin)
 target_link_libraries(isoforge_internals INTERFACE isoforge_hunt)
 

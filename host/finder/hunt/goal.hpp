@@ -30,6 +30,9 @@ struct Goal {
     std::string description() const;
 };
 
+// How zero words are hunted: by waiting for a small word, or by making one with a continued fraction.
+enum class Sampling { divisors, fractions };
+
 // How many hits the whole space should hold, before the test of primality.
 double expected_hits(const Goal& goal, const search::Estimator& estimator);
 

@@ -1,57 +1,16 @@
-// The hunt's kernel, for the CPU and the GPU, over the Lanes of the search.
+// The kernel of the hunt by divisors, for the CPU and the GPU, over the Lanes of the search.
 //
 // Write {x} for the fraction of x / 2^K, where bit K is just above Z bits that we want to be zero. If c
 // divides both a and its part above bit K, and {a} < c * 2^-Z, then a / c has those zeros. So take a = base *
 // v * t that is some k bits longer than m, with v and t from two lists of smooth 64-bit numbers, and
 //  1. keep it if {a} < 2^(k - Z), which takes four 32-bit products;
 //  2. add up the logarithms of the small prime powers that divide its high part, giving up once the sum lags.
-// The high part mod M is the whole part of M * {a / M}, so the kernel needs no long number, only the top 192
-// bits of the fractions of base and of base / M.
 #pragma once
 
+#include "host/finder/hunt/tables.hpp"
 #include "host/finder/search/kernel/words.hpp"
 
 namespace isoforge::hunt {
-
-using search::Size;
-
-using Fraction = std::array<std::uint64_t, 3>;  // lowest limb first
-
-struct ProbeSuspect {
-    std::uint32_t window;
-    std::uint16_t v, t;
-
-    auto operator<=>(const ProbeSuspect&) const = default;
-};
-
-// A modulus below 2^32, and some of its divisors that are prime powers.
-struct Stage {
-    static constexpr unsigned most_powers = 10;
-    struct Power {
-        search::PowerTest test;
-        std::uint32_t size;  // of its prime
-    };
-
-    std::uint32_t modulus;
-    std::uint32_t least_score;  // of this stage and those before it
-    unsigned count;
-    std::array<Power, most_powers> powers;
-};
-
-// Both lists fill whole warps.
-inline constexpr unsigned list_step = 32;
-
-struct ProbeTables {
-    const std::uint64_t *v, *t;
-    unsigned v_count, t_count;
-    std::int32_t bound;  // 2^(32 + k - Z) - 2^31
-
-    const Stage* stages;
-    unsigned stage_count;
-
-    // A window is one base and one K. It has {base}, and then {base / modulus} for each stage.
-    const Fraction* windows;
-};
 
 // One window, a v in each lane, and every t.
 template <class Lanes>
@@ -69,7 +28,8 @@ public:
         // The top 96 bits of {base * v}. An odd t keeps the sign bit.
         const auto top_word = [&](unsigned shift) {
             return Lanes::gather([&](unsigned lane) {
-                return static_cast<std::uint32_t>(times(fractions_[0], tables_.v[first_v_ + lane]) >> shift);
+                return static_cast<std::uint32_t>(fraction_times(fractions_[0], tables_.v[first_v_ + lane]) >>
+                                                  shift);
             });
         };
         const Word high = Lanes::plus(top_word(96), search::sign_bit);
@@ -101,16 +61,10 @@ public:
 
 private:
     using Word = typename Lanes::Word;
-    using Wide = unsigned __int128;
 
     struct Pair {
         unsigned v, t;
     };
-
-    // The top 128 bits of {x * k}.
-    ISOFORGE_KERNEL static Wide times(const Fraction& x, std::uint64_t k) {
-        return (Wide{x[0]} * k >> 64) + Wide{x[1]} * k + (Wide{x[2] * k} << 64);
-    }
 
     ISOFORGE_KERNEL void screen(Pair pair) const {
         const Wide product = Wide{tables_.v[pair.v]} * tables_.t[pair.t];
@@ -119,17 +73,10 @@ private:
         std::uint32_t score = 0;
         for (unsigned i = 0; i < tables_.stage_count; ++i) {
             const Stage& stage = tables_.stages[i];
-            const Fraction& x = fractions_[i + 1];
-            // The top 64 bits of {x * product}. Four units make up for what the truncation loses.
-            const std::uint64_t top = x[2] * low + x[1] * high +
-                                      static_cast<std::uint64_t>(Wide{x[1]} * low >> 64) +
-                                      static_cast<std::uint64_t>(Wide{x[0]} * high >> 64) + 4;
-            const auto residue = static_cast<std::uint32_t>(Wide{top} * stage.modulus >> 64);
-            for (unsigned j = 0; j < stage.count; ++j)
-                score += stage.powers[j].test.if_divides(residue, stage.powers[j].size);
+            score += stage.score_of(top_of_product(fractions_[i + 1], {low, high, 0}));
             if (score < stage.least_score) return;
         }
-        sink_.add({window_, static_cast<std::uint16_t>(pair.v), static_cast<std::uint16_t>(pair.t)});
+        sink_.add({window_, static_cast<std::uint16_t>(pair.v), static_cast<std::uint16_t>(pair.t), 1});
     }
 
     const ProbeTables& tables_;

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <set>
 
-#include "host/finder/hunt/smooth.hpp"
-
 namespace isoforge::hunt {
 namespace {
 
@@ -22,6 +20,14 @@ Fraction bits_from(const Integer& n, unsigned first) {
     return bits;
 }
 
+bool is_smooth(std::uint32_t n, const search::Space& space) {
+    for (const std::uint32_t prime : space.primes) {
+        if (n < prime) break;
+        while (n % prime == 0) n /= prime;
+    }
+    return n == 1;
+}
+
 }  // namespace
 
 std::vector<Hit> Sampler::run(std::uint64_t first, std::uint64_t count, const driver::StopFlag& stop) {
@@ -37,18 +43,17 @@ std::vector<Hit> Sampler::run(std::uint64_t first, std::uint64_t count, const dr
         std::vector<Integer> bases;
         std::vector<Fraction> windows;
         for (; first < end && bases.size() < most_bases; ++first) {
-            Random random = random_stream(plan.seed, first);
-            bases.emplace_back(plan.common * random_smooth(plan.goal.space, plan.random_size, random));
+            bases.push_back(plan.base_of(first));
             append_windows(bases.back(), windows);
         }
         std::vector<ProbeSuspect> suspects = probe(windows);
         std::ranges::sort(suspects);
         std::vector<std::size_t> hits_of_base(bases.size());
-        for (const auto [window, v, t] : suspects) {
+        for (const auto [window, v, t, q] : suspects) {
             const std::size_t base = window / plan.tops.size();
-            if (hits_of_base[base] >= most_hits_a_round || stop) continue;
+            if (hits_of_base[base] >= most_hits_a_round || stop || !is_smooth(q, plan.goal.space)) continue;
             const std::size_t before = hits.size();
-            confirm(bases[base] * plan.v[v] * plan.t[t], plan.tops[window % plan.tops.size()],
+            confirm(bases[base] * plan.v[v] * plan.t[t] * q, plan.tops[window % plan.tops.size()],
                     first - bases.size() + base, hits);
             hits_of_base[base] += hits.size() - before;
         }

@@ -31,4 +31,15 @@ Integer random_smooth(const search::Space& space, Size size, Random& random) {
     return space.value(exponents);
 }
 
+std::vector<std::uint64_t> random_list(std::size_t most, std::size_t step,
+                                       const std::function<Integer()>& draw) {
+    std::vector<std::uint64_t> list(most + most / 4);
+    std::ranges::generate(list, [&] { return draw().get_ui(); });
+    std::ranges::sort(list);
+    list.erase(std::unique(list.begin(), list.end()), list.end());
+    list.erase(list.begin(), list.end() - std::min(most, list.size()));
+    list.resize((list.size() + step - 1) / step * step, list.back());
+    return list;
+}
+
 }  // namespace isoforge::hunt

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <random>
 #include <span>
 
@@ -19,5 +20,10 @@ std::vector<Size> random_parts(std::size_t parts, Size total, Random& random);
 
 // A random product of the space's primes, short of `size` by less than its smallest prime.
 Integer random_smooth(const search::Space& space, Size size, Random& random);
+
+// Up to `most` of the numbers that `draw` gives, in ascending order. They are distinct where the space
+// allows, and the last is repeated until their count is a multiple of `step`.
+std::vector<std::uint64_t> random_list(std::size_t most, std::size_t step,
+                                       const std::function<Integer()>& draw);
 
 }  // namespace isoforge::hunt

@@ -129,8 +129,8 @@ TEST_CASE("another job's directory, or a newer one, is refused and left untouche
     check_refused(victim.command + words("--shard 1/2"), "not shard 1/2");
     check_refused(words(search_line) + Words{"--out", victim.file}, "is a file");
 
-    campaign::Database(victim.file, campaign::Database::existing).run("PRAGMA user_version = 2");
-    check_refused(victim.command, "format 2 of a run; it needs a newer isoforge");
+    campaign::Database(victim.file, campaign::Database::existing).run("PRAGMA user_version = 3");
+    check_refused(victim.command, "format 3 of a run; it needs a newer isoforge");
     for (const char* const reader : {"status", "merge", "moduli"})
         check_refused({reader, victim.directory}, "newer");
 }
@@ -171,5 +171,18 @@ TEST_CASE("directories of format 1 still open") {
     const std::string hunt =
         "hunt --smooth 127 --bits 370:384 --word 16 --zero-words 3 --count 12 --json --backend cpu";
     CHECK(hits_of(run_isoforge(words(hunt) + Words{"--out", scratch / "hunt"})) ==
-          hits_of(run_isoforge(words(hunt + " --seed 7"))));
+          hits_of(run_isoforge(words(hunt + " --seed 7 --method divisors"))));
+    CHECK_THAT(run_isoforge(words(hunt + " --method fractions") + Words{"--out", scratch / "hunt"}).err,
+               mentions("the other method"));
+}
+
+TEST_CASE("a hunt by continued fractions of format 2 still opens, and goes on as it began") {
+    const ScratchDirectory scratch;
+    std::filesystem::copy(source_path("tests/finder/campaign/format-2"), scratch / "",
+                          std::filesystem::copy_options::recursive);
+    CHECK(hits_of(run_isoforge({"merge", "--json", scratch / "hunt"})).size() == 3);
+    const std::string hunt =
+        "hunt --smooth 61 --bits 370:384 --word 16 --zero-words 3 --count 100 --json --backend cpu";
+    CHECK(hits_of(run_isoforge(words(hunt) + Words{"--out", scratch / "hunt"})) ==
+          hits_of(run_isoforge(words(hunt + " --seed 7 --method fractions"))));
 }

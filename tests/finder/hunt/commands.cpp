@@ -64,7 +64,19 @@ TEST_CASE("a hunt that cannot succeed is refused") {
     check_refused({"--bits", "370:384", "--word", "64"}, "should hold");
     check_refused({"--bits", "370:384", "--word", "64", "--unit-word"}, "--smooth");
     check_refused({"--bits", "370:384", "--word", "64", "--zero-words", "2"}, "96 zero bits");
+    check_refused({"--bits", "370:384", "--unit-word", "--method", "divisors"}, "one method");
     check_refused({"--bits", "30:64"}, "at least 65 bits");
     check_refused({"--bits", "370:384", "--unit-word", "--zero-words", "1"}, "either");
     check_refused({"--bits", "370:384", "--two-power", "16384"}, "16384 bits");
+}
+
+TEST_CASE("a hunt that would take years is refused, unless it has a time limit") {
+    std::vector<std::string> command{"hunt",         "--smooth",  "251",      "--bits",   "370:384",
+                                     "--zero-words", "3",         "--method", "divisors", "--backend",
+                                     "cpu",          "--threads", "1"};
+    const test::Outcome refused = run_isoforge(command);
+    CHECK(refused.status == 2);
+    CHECK_THAT(refused.err, mentions("years") && mentions("--smooth"));
+    command.insert(command.end(), {"--seconds", "0.01"});
+    CHECK(run_isoforge(command).status == 0);
 }

@@ -1,11 +1,14 @@
 #include <algorithm>
+#include <ranges>
 #include <set>
 
 #include "host/finder/hunt/cpu/prober.hpp"
+#include "host/finder/hunt/forecast.hpp"
 #include "host/finder/hunt/prime_test.hpp"
 #include "host/finder/hunt/run.hpp"
 #include "host/finder/hunt/unit_word.hpp"
 #include "host/finder/hunt/work_list.hpp"
+#include "host/finder/moduli/isogeny_cost.hpp"
 #include "host/finder/search/cpu/searcher.hpp"
 #include "host/finder/search/run.hpp"
 #include "host/toolkit/number/factors.hpp"
@@ -31,8 +34,8 @@ std::vector<Integer> hits_of(const Goal& goal, const Hunters& hunters, std::uint
 }
 
 Hunters sampling(const Goal& goal, std::uint64_t seed, unsigned threads = 1,
-                 CpuProbe probe = best_cpu_probe()) {
-    return cpu_hunters(std::make_shared<const SamplingPlan>(goal, seed), threads, probe);
+                 Sampling method = Sampling::divisors) {
+    return cpu_hunters(std::make_shared<const SamplingPlan>(goal, seed, method), threads);
 }
 
 void check_in_space(const Integer& m, const search::Space& space) {
@@ -53,8 +56,9 @@ TEST_CASE("every hit is in its space and has its zero words") {
                  Goal{make_space(odd_primes_up_to(127), 380, 380, 8), 5, false, {}},
                  Goal{make_space(odd_primes_up_to(31), 2000, 2100, 16), 2, false, {}},
                  Goal{make_space({5, 13, 101, 1009, 4294967291}, 300, 400, 16), 1, false, {}});
-    CAPTURE(goal.space.description());
-    for (const Integer& m : hits_of(goal, sampling(goal, 3), 20)) {
+    const Sampling method = GENERATE(Sampling::divisors, Sampling::fractions);
+    CAPTURE(goal.space.description(), method);
+    for (const Integer& m : hits_of(goal, sampling(goal, 3, 1, method), 20)) {
         check_in_space(m, goal.space);
         bool has_zeros = false;
         for (Integer rest = m; rest > 0; rest >>= goal.space.word_bits)
@@ -63,22 +67,72 @@ TEST_CASE("every hit is in its space and has its zero words") {
     }
 }
 
-TEST_CASE("a seed gives the same hits on any kernel and number of threads, and another seed gives others") {
+TEST_CASE("a seed gives the same hits on any number of threads, and another seed gives others") {
     const Goal goal{make_space(odd_primes_up_to(127), 370, 384, 8), 5, false, {}};
-    const std::vector<Integer> hits = hits_of(goal, sampling(goal, 1), 600);
-    CHECK(hits == hits_of(goal, sampling(goal, 1, 3), 600));
-    CHECK(hits == hits_of(goal, sampling(goal, 1, 2, probe_portable), 600));
-    const std::vector<Integer> others = hits_of(goal, sampling(goal, 2), 600);
+    const Sampling method = GENERATE(Sampling::divisors, Sampling::fractions);
+    const std::vector<Integer> hits = hits_of(goal, sampling(goal, 1, 1, method), 600);
+    CHECK(hits == hits_of(goal, sampling(goal, 1, 3, method), 600));
+    const std::vector<Integer> others = hits_of(goal, sampling(goal, 2, 1, method), 600);
     CHECK(std::ranges::find_first_of(hits, others) == hits.end());
 }
 
+TEST_CASE("every CPU kernel finds the same hits") {
+    // The last takes all three phases of an expansion.
+    const auto [method, zero_words, bound] =
+        GENERATE(table<Sampling, unsigned, unsigned>({{Sampling::divisors, 2, 127},
+                                                      {Sampling::fractions, 2, 127},
+                                                      {Sampling::fractions, 4, 127},
+                                                      {Sampling::fractions, 7, 541}}));
+    SamplingPlan plan({make_space(odd_primes_up_to(bound), 740, 766, 8), zero_words, false, {}}, 1, method);
+    plan.v.resize(list_step);
+    plan.tops.resize(zero_words == 7 ? 8 : 2);
+    CHECK((plan.expansion.phase_count == Expansion::most_phases) == (zero_words == 7));
+    const auto shared = std::make_shared<const SamplingPlan>(std::move(plan));
+    const std::vector<Hit> hits = cpu_hunters(shared, 1, probe_portable)[0]->run(0, 1);
+    CHECK_FALSE(hits.empty());
+    for (const CpuProbe probe : cpu_probes() | std::views::drop(1))
+        CHECK((cpu_hunters(shared, 1, probe)[0]->run(0, 1) == hits));
+}
+
 TEST_CASE("the model predicts the rate of unrelated hits") {
-    const Goal goal{make_space(odd_primes_up_to(127), 370, 384, 8), 5, false, {}};
+    const auto [method, zero_words, tolerance] = GENERATE(
+        table<Sampling, unsigned, double>({{Sampling::divisors, 5, 3}, {Sampling::fractions, 6, 1.5}}));
+    const Goal goal{make_space(odd_primes_up_to(127), 370, 384, 8), zero_words, false, {}};
     const Tally tally =
-        run_hunt(goal, sampling(goal, 4), {3000, patience}, false, [](const Integer&) {}).tally;
-    const double ratio = tally.families / (tally.tries * SamplingPlan(goal, 4).families_a_word);
-    CHECK(ratio > 0.3);
-    CHECK(ratio < 3);
+        run_hunt(goal, sampling(goal, 4, 1, method), {3000, patience}, false, [](const Integer&) {}).tally;
+    const double ratio = tally.families / (tally.tries * SamplingPlan(goal, 4, method).families_a_word);
+    CHECK(ratio > 1 / tolerance);
+    CHECK(ratio < tolerance);
+}
+
+TEST_CASE("continued fractions are chosen for wide words, and give cheaper isogenies") {
+    const auto goal_of = [](unsigned zero_words) {
+        return Goal{make_space(odd_primes_up_to(127), 370, 384, 8), zero_words, false, {}};
+    };
+    CHECK(best_sampling(goal_of(2)) == Sampling::divisors);
+    CHECK(best_sampling(goal_of(8)) == Sampling::fractions);
+
+    const Goal goal = goal_of(5);
+    const auto total_cost = [&](Sampling method) {
+        double cost = 0;
+        for (const Integer& m : hits_of(goal, sampling(goal, 1, 1, method), 500))
+            cost += moduli::odd_isogeny_cost(Factors::of(goal.space.primes, exponents_of(m, goal.space)));
+        return cost;
+    };
+    CHECK(total_cost(Sampling::fractions) < 0.8 * total_cost(Sampling::divisors));
+}
+
+TEST_CASE("the eras of a hunt relax until any number of the space may come") {
+    const SamplingPlan plan({make_space(odd_primes_up_to(127), 370, 384, 64, 27), 1, false, {}}, 1,
+                            Sampling::fractions);
+    CHECK(plan.eras.front().common % 101 == 0);
+    CHECK(plan.eras.back().common == 27);
+    const unsigned bits = bit_length(plan.base_of(0));
+    for (const SamplingPlan::Era& era : plan.eras) {
+        const Integer base = plan.base_of(static_cast<std::uint64_t>(era.end) + 1);
+        CHECK(base % 27 == 0);
+        CHECK(std::max(bit_length(base), bits) - std::min(bit_length(base), bits) <= 2);
+    }
 }
 
 TEST_CASE("a round stays short where hits abound") {

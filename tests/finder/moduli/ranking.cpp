@@ -38,9 +38,11 @@ TEST_CASE("the catalogue's primes have the shapes that their names promise") {
     CHECK(ranks_above(shape("zero32-955", 32), shape("zero-word-957", 32)));
     CHECK(shape("zero64-761", 64).zero_words == std::vector<unsigned>{2});
     CHECK(shape("zero64-761", 64).m.powers.back().prime == 127);
+    CHECK(shape("zero64-758", 64).zero_words == std::vector<unsigned>{1});
+    CHECK(odd_isogeny_cost(shape("zero64-758", 64).m) < 0.85 * odd_isogeny_cost(shape("zero64-761", 64).m));
     CHECK(shape("unit64-762", 64).m.value() % (Integer(1) << 64) == 1);
     CHECK(shape("zero32x2-762", 32).zero_words == std::vector<unsigned>{1, 2});
-    for (const char* name : {"zero64-761", "unit64-762", "zero32x2-762"}) {
+    for (const char* name : {"zero64-761", "zero64-758", "unit64-762", "zero32x2-762"}) {
         CHECK(shape(name, 32).x == 384);
         CHECK(shape(name, 32).products == 240);
     }

@@ -1,5 +1,6 @@
 #include <cmath>
 
+#include "host/finder/hunt/forecast.hpp"
 #include "host/finder/hunt/plan.hpp"
 #include "host/finder/hunt/run.hpp"
 #include "host/finder/hunt/work_list.hpp"
@@ -11,6 +12,7 @@
 #include "tools/cli/support/command.hpp"
 #include "tools/cli/support/output_file.hpp"
 #include "tools/cli/support/progress.hpp"
+#include "tools/engines/gpus.hpp"
 
 namespace isoforge::cli {
 namespace {
@@ -110,6 +112,11 @@ public:
                        "Stop after so many hits (default: 10, unless --seconds is given)");
         options.number("--seed", run_.seed, 0, UINT64_MAX,
                        "Repeats a run (default: that of --out, or a random one, which is printed)");
+        options.choice("--method", method_,
+                       {{"auto", std::nullopt},
+                        {"fractions", hunt::Sampling::fractions},
+                        {"divisors", hunt::Sampling::divisors}},
+                       "How zero words are hunted (default: as in --out, or the faster)");
         run_.declare(options);
         options.allow_csv();
     }
@@ -118,24 +125,44 @@ public:
         if (unit_word_ && zero_words_) throw InputError("give either --zero-words or --unit-word");
         if (unit_word_ && run_.backend == Backend::cuda)
             throw InputError("--unit-word runs on the CPU; leave out --backend cuda");
+        if (unit_word_ && method_) throw InputError("--unit-word has one method; leave out --method");
         if (unit_word_) run_.backend = Backend::cpu;
         const hunt::Goal goal{space_.space(), zero_words_.value_or(1), unit_word_, two_power_};
         hunt::check_feasible(goal, search::Estimator(goal.space));
 
         const auto make_workers = [&](const campaign::RunSpec& agreed, const auto& gpus, unsigned threads) {
-            engine_ = make_hunt_engine(goal, agreed.seed, gpus, threads);
+            engine_ = make_hunt_engine(goal, agreed.seed, agreed.sampling, gpus, threads);
             threads_ = threads;
             return campaign::RankWorkers{hunt::workers_for(goal, engine_.hunters), engine_.description};
         };
         int status = done;
-        CampaignRun::start(run_, campaign::RunSpec::hunt_of(goal, 0), make_workers, [&](CampaignRun& run) {
-            lead(run, format);
-            status = run.exit_status();
-        });
+        CampaignRun::start(run_, campaign::RunSpec::hunt_of(goal, 0, sampling_for(goal)), make_workers,
+                           [&](CampaignRun& run) {
+                               lead(run, format);
+                               status = run.exit_status();
+                           });
         return status;
     }
 
 private:
+    // A stored hunt goes on as it began, however long it may take.
+    hunt::Sampling sampling_for(const hunt::Goal& goal) const {
+        const auto stored = run_.out ? campaign::stored_spec(*run_.out) : std::nullopt;
+        if (stored && stored->kind == campaign::RunSpec::hunt && stored->goal == goal) {
+            if (method_.value_or(stored->sampling) == stored->sampling) return stored->sampling;
+            throw InputError(
+                "{} holds a hunt by the other method; leave out --method, or give another directory",
+                run_.out->string());
+        }
+        const hunt::Sampling sampling = method_ ? *method_ : hunt::best_sampling(goal);
+        if (!goal.unit_word && !run_.seconds) {
+            hunt::check_within_reach(
+                goal, sampling, run_.threads != 0 ? run_.threads : run_.allowed_threads,
+                [&] { return run_.backend == Backend::cpu ? 0 : gpu_inventory().devices.size(); });
+        }
+        return sampling;
+    }
+
     hunt::HuntLimits limits() const {
         hunt::HuntLimits limits;
         if (run_.seconds) limits.seconds = *run_.seconds;
@@ -204,6 +231,8 @@ private:
                         {"ended_by", ending_name(ending)},
                         {"complete", complete}});
         summary.update(run.summary());
+        if (!goal.unit_word)
+            summary["method"] = run.spec().sampling == hunt::Sampling::fractions ? "fractions" : "divisors";
         if (two_power_) summary["two_power"] = *two_power_;
         print_line(summary);
     }
@@ -249,6 +278,7 @@ private:
     SpaceOptions space_;
     std::optional<unsigned> zero_words_, two_power_;
     bool unit_word_ = false;
+    std::optional<hunt::Sampling> method_;
     std::optional<std::uint64_t> count_;
     RunOptions run_;
     HuntEngine engine_;

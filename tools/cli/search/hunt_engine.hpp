@@ -15,7 +15,7 @@ struct HuntEngine {
 };
 
 // Without GPUs, it takes the CPU. A GPU first has to agree with the CPU on a small hunt.
-HuntEngine make_hunt_engine(const hunt::Goal& goal, std::uint64_t seed,
+HuntEngine make_hunt_engine(const hunt::Goal& goal, std::uint64_t seed, hunt::Sampling sampling,
                             const std::vector<gpu::DeviceInfo>& gpus, unsigned threads);
 
 }  // namespace isoforge::cli

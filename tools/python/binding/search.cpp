@@ -4,6 +4,7 @@
 #include <nanobind/stl/vector.h>
 
 #include "host/finder/driver/cores.hpp"
+#include "host/finder/hunt/forecast.hpp"
 #include "host/finder/hunt/plan.hpp"
 #include "host/finder/hunt/run.hpp"
 #include "host/finder/hunt/unit_word.hpp"
@@ -54,11 +55,14 @@ search::Searchers searchers_for(const Space& space, bool brute, const std::strin
                           gpus_for(backend), threads);
 }
 
-hunt::Hunters hunters_for(const hunt::Goal& goal, std::uint64_t seed, const std::string& backend,
-                          unsigned threads) {
+hunt::Hunters hunters_for(const hunt::Goal& goal, std::uint64_t seed, double seconds,
+                          const std::string& backend, unsigned threads) {
     if (goal.unit_word) return hunt::unit_word_hunters(goal, seed, threads);
     const std::vector<gpu::DeviceInfo> gpus = gpus_for(backend);
-    return make_hunters(std::make_shared<const hunt::SamplingPlan>(goal, seed), gpus, threads);
+    const hunt::Sampling sampling = hunt::best_sampling(goal);
+    if (seconds >= driver::no_time_limit)
+        hunt::check_within_reach(goal, sampling, threads, [&] { return gpus.size(); });
+    return make_hunters(std::make_shared<const hunt::SamplingPlan>(goal, seed, sampling), gpus, threads);
 }
 
 std::uint64_t count(const Space& space, unsigned threads) {
@@ -98,7 +102,7 @@ void hunt_space(const Space& space, unsigned zero_words, bool unit_word, std::op
     deliver(on_hit, [=](HitQueue& queue, StopFlag& stop) {
         const hunt::Goal goal{space, zero_words, unit_word, two_power};
         hunt::check_feasible(goal, search::Estimator(space));
-        return hunt::run_hunt(goal, hunters_for(goal, seed, backend, threads), {hits, seconds}, stop,
+        return hunt::run_hunt(goal, hunters_for(goal, seed, seconds, backend, threads), {hits, seconds}, stop,
                               [&](const Integer& m) { queue.post(m); });
     });
 }

@@ -48,6 +48,7 @@ void join_and_relay(Transport& transport, RunSpec& spec, const WorkerFactory& ma
     if (kind_of(in) == MessageKind::stop) return;
     const RunSpec given = RunSpec::read(in);
     spec.seed = given.seed;
+    spec.sampling = given.sampling;
     if (spec != given) {
         throw std::runtime_error("it was asked for " + spec.description() + ", and rank 0 for " +
                                  given.description() + "; give every rank the same");

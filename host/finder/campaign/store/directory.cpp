@@ -85,7 +85,7 @@ void expect(bool is_sound) {
 void read_rows(const fs::path& file, StoredRun& run, const driver::SpanVisitor& visit) {
     Database database(file, Database::existing);
     const Records records(run.spec);
-    expect(database.value_of("PRAGMA user_version") == std::to_string(run_format));
+    expect(database.value_of("PRAGMA user_version") == std::to_string(run.spec.format()));
     expect(database.value_of("SELECT group_concat(sql, '') FROM sqlite_master") ==
            std::string(schema[0]) + schema[1]);
     // A live run has had this check, and would have to wait for ours.
@@ -234,7 +234,7 @@ void RunWriter::rebuild(const RunProgress& progress) {
     database_->run(fmt::format("PRAGMA page_size = {}", page_size_for(spec_)));
     make_durable(*database_);
     database_->run("BEGIN");
-    database_->run(fmt::format("PRAGMA user_version = {}", run_format));
+    database_->run(fmt::format("PRAGMA user_version = {}", spec_.format()));
     for (const char* const table : schema) database_->run(table);
     for (const RunRow id : {spec_row, spare_spec_row}) database_->run(put_in_run, id, Records::of(spec_));
     database_->run(put_in_run, progress_row, records_.of(progress));

@@ -37,7 +37,7 @@ std::optional<ByteReader> unsealed(RecordKind kind, std::uint32_t salt, std::str
 
 ByteWriter contents_of(const RunSpec& spec) {
     ByteWriter out;
-    spec.write(out.number(run_format));
+    spec.write(out.number(spec.format()));
     return out;
 }
 
@@ -95,7 +95,7 @@ std::optional<std::uint64_t> Records::format_in(std::string_view bytes) {
 
 std::optional<RunSpec> Records::spec_in(std::string_view bytes) {
     auto in = unsealed(spec_kind, 0, bytes);
-    return in && in->number() == run_format ? std::optional(RunSpec::read(*in)) : std::nullopt;
+    return in && in->number() <= run_format ? std::optional(RunSpec::read(*in)) : std::nullopt;
 }
 
 std::optional<RunProgress> Records::progress_in(std::string_view bytes) const {

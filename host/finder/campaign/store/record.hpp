@@ -12,7 +12,7 @@ namespace isoforge::campaign {
 
 using driver::SpanHits;
 
-inline constexpr unsigned run_format = 1;
+inline constexpr unsigned run_format = 2;  // the newest
 
 // How a run was going at its last commit.
 struct RunProgress {

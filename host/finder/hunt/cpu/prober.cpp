@@ -1,7 +1,7 @@
 #include "host/finder/hunt/cpu/prober.hpp"
 
+#include "host/finder/hunt/cpu/entry.hpp"
 #include "host/finder/hunt/sampler.hpp"
-#include "host/finder/search/cpu/searcher.hpp"
 
 namespace isoforge::hunt {
 namespace {
@@ -27,11 +27,18 @@ private:
 
 }  // namespace
 
-CpuProbe best_cpu_probe() {
+void SuspectList::add(ProbeSuspect suspect) const { suspects.push_back(suspect); }
+
+std::vector<CpuProbe> cpu_probes() {
+    std::vector<CpuProbe> probes{probe_portable};
 #ifdef __x86_64__
-    if (&search::best_cpu_kernels() == &search::avx2_kernels) return probe_avx2;
+    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("fma")) {
+        probes.push_back(probe_avx2);
+        if (__builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq"))
+            probes.push_back(probe_avx512);
+    }
 #endif
-    return probe_portable;
+    return probes;
 }
 
 Hunters cpu_hunters(const std::shared_ptr<const SamplingPlan>& plan, unsigned threads, CpuProbe probe) {

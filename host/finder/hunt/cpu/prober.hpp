@@ -9,13 +9,14 @@ namespace isoforge::hunt {
 using CpuProbe = void (*)(const ProbeTables& tables, unsigned window, std::vector<ProbeSuspect>& suspects);
 
 void probe_portable(const ProbeTables& tables, unsigned window, std::vector<ProbeSuspect>& suspects);
-void probe_avx2(const ProbeTables& tables, unsigned window,
-                std::vector<ProbeSuspect>& suspects);  // on x86-64 only
+// On x86-64 only.
+void probe_avx2(const ProbeTables& tables, unsigned window, std::vector<ProbeSuspect>& suspects);
+void probe_avx512(const ProbeTables& tables, unsigned window, std::vector<ProbeSuspect>& suspects);
 
-// The fastest that this processor runs.
-CpuProbe best_cpu_probe();
+// Those that this processor runs, the fastest last.
+std::vector<CpuProbe> cpu_probes();
 
 Hunters cpu_hunters(const std::shared_ptr<const SamplingPlan>& plan, unsigned threads,
-                    CpuProbe probe = best_cpu_probe());
+                    CpuProbe probe = cpu_probes().back());
 
 }  // namespace isoforge::hunt

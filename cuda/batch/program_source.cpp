@@ -96,6 +96,8 @@ bool can_compile(const core::Bytecode& code, const ReductionPlan& plan) {
     return plan.words <= max_thread_words && code.statements.size() <= most_compiled_statements;
 }
 
+// Two blocks to a multiprocessor allow 255 registers. Told nothing, ptxas gives a kernel that must spill
+// only 32.
 KernelSource program_source(const core::Bytecode& code, const ReductionPlan& plan, unsigned degree) {
     std::ostringstream text;
     text.imbue(std::locale::classic());
@@ -108,7 +110,7 @@ KernelSource program_source(const core::Bytecode& code, const ReductionPlan& pla
     text << "}, nullptr, " << static_cast<Word>(plan.inverse) << "U, 1}; }\n};\n"
          << "using Thread = ProgramThread<" << (degree == 1 ? "BakedField" : "BakedQuadratic") << "<Prime>, "
          << code.cells << ", " << code.scalar_words << ", " << code.flag_words << ">;\n"
-         << "__global__ void __launch_bounds__(block_threads) run_job(const __grid_constant__ ProgramJob "
+         << "__global__ void __launch_bounds__(block_threads, 2) run_job(const __grid_constant__ ProgramJob "
             "job) {\n"
             "if (own_tile() >= job.tiles) return;\n"
             "const Thread f(job);\n";

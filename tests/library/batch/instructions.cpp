@@ -182,3 +182,11 @@ TEST_CASE("so do the steps of a compiled chain", "[programs]") {
         CHECK(step.issued <= 1.2 * step.in_operations);
     }
 }
+
+TEST_CASE("a compiled ladder that must spill still keeps its products in registers", "[programs]") {
+    const Program ladder = Program::ladder(Reference("sike-p751", 2).field(), 372);
+    const Loop step = inner_loops(unchecked_machine_code(source_of(ladder, "sike-p751"))).back();
+    CAPTURE(step.issued, step.in_operations, step.products);
+    CHECK(step.issued <= 1.2 * step.in_operations);
+    CHECK(step.issued <= 2.5 * step.products);
+}

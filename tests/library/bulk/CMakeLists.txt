@@ -16,11 +16,13 @@ if(NOT ISOFORGE_HAS_CUDA)
   return()
 endif()
 isoforge_add_test(bulk-cuda SOURCES cuda.cpp LIBRARIES isoforge_bulk_checks isoforge_cuda_static GPU)
+set(cache ISOFORGE_CACHE=${CMAKE_CURRENT_BINARY_DIR}/kernels) # compiling is most of their time
+set_tests_properties(bulk-cuda PROPERTIES ENVIRONMENT ${cache})
 
 # Runs some of those cases again, on a simulated machine with these settings.
 function(add_simulated_bulk_test name cases)
   add_test(NAME bulk-${name} COMMAND ${PROJECT_SOURCE_DIR}/tests/on-device $<TARGET_FILE:test-bulk-cuda> ${cases})
-  set_tests_properties(bulk-${name} PROPERTIES ENVIRONMENT "CUDASIM_SMS=2;${ARGN}" SKIP_RETURN_CODE 77)
+  set_tests_properties(bulk-${name} PROPERTIES ENVIRONMENT "CUDASIM_SMS=2;${cache};${ARGN}" SKIP_RETURN_CODE 77)
 endfunction()
 add_simulated_bulk_test(races [sanitize] CUDASIM_RACES=1 CUDASIM_REVERSE=1)
 add_simulated_bulk_test(small-devices [devices] CUDASIM_DEVICES=2 CUDASIM_MEMORY=2M)

@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.24) # at 3.25, FindCUDAToolkit wants a library that CUDA 13 dropped
-project(isoforge VERSION 0.1.0 DESCRIPTION "Isogeny-based cryptography on CPUs and GPUs" LANGUAGES C CXX)
+project(isoforge VERSION 0.2.0 DESCRIPTION "Isogeny-based cryptography on CPUs and GPUs" LANGUAGES C CXX)
 
 option(ISOFORGE_CUDA "Build the CUDA back end if nvcc is there" ON)
 option(ISOFORGE_PROGRAMS "Build isoforge and isoforge-bench, which need GMP" ON)

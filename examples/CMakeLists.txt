@@ -3,7 +3,7 @@
 cmake_minimum_required(VERSION 3.24)
 project(isoforge_examples LANGUAGES C CXX)
 
-find_package(isoforge 0.1 REQUIRED)
+find_package(isoforge 0.2 REQUIRED)
 
 add_executable(square_root square_root.c)
 target_link_libraries(square_root PRIVATE isoforge::static)

@@ -57,7 +57,10 @@ public:
         place_tasks();
     }
 
-    [[nodiscard]] double finish() const { return std::ranges::max(tasks_, {}, &BlockTask::end).end; }
+    // The constants of each step travel too. That takes 0.4 to 0.9 of a hand-over on Zen 5.
+    [[nodiscard]] double finish() const {
+        return std::ranges::max(tasks_, {}, &BlockTask::end).end + problem_.leaves() * problem_.sync / 2;
+    }
 
     // Each operation gets a time step of its own, in the order of the tasks' starts.
     [[nodiscard]] Plan plan() && {
@@ -170,7 +173,7 @@ private:
 // more cores than there are, which branch off earlier.
 Plan plan_in_blocks(const Problem& problem, double kernel) {
     constexpr int fewest_blocks = 4;
-    constexpr double least_gain = 1.1;  // for waking the other cores, which the model leaves out
+    constexpr double least_gain = 1.05;  // for waking the other cores, which the model leaves out
     check(problem);
     Problem serial = problem;
     serial.cores = 1;

@@ -90,7 +90,12 @@ std::unique_ptr<ThetaEngine> choose_theta_engine(const Field& f, const SurfaceOp
 }
 
 strategy::Problem surface_problem(const ThetaEngine& engine, int steps, const SurfaceOptions& options,
-                                  AdaptiveThreads* threads) {
+                                  AdaptiveThreads* threads, int measurements) {
+    const auto least_of = [measurements](FunctionRef<double()> measure) {
+        double least = measure();
+        for (int i = 1; i < measurements; ++i) least = std::min(least, measure());
+        return least;
+    };
     const std::size_t pairs = options.points / 2 + options.points % 2;
     strategy::Problem problem{.chain = {},
                               .cores = static_cast<int>(options.threads),
@@ -101,8 +106,10 @@ strategy::Problem surface_problem(const ThetaEngine& engine, int steps, const Su
         problem.chain.assign(steps, {cost->second.mul, cost->second.iso, 2});
         problem.sync = options.costs->sync;
     } else {
-        problem.chain.assign(steps, {time_doubling(engine), time_push(engine), 2});
-        if (problem.cores > 1) problem.sync = time_hand_over(engine.octet_limbs(), threads);
+        problem.chain.assign(steps, {least_of([&] { return time_doubling(engine); }),
+                                     least_of([&] { return time_push(engine); }), 2});
+        if (problem.cores > 1)
+            problem.sync = least_of([&] { return time_hand_over(engine.octet_limbs(), threads); });
     }
     try {
         check(problem);
@@ -110,6 +117,10 @@ strategy::Problem surface_problem(const ThetaEngine& engine, int steps, const Su
         throw Error(ISOFORGE_INVALID_COSTS, fault.what());
     }
     return problem;
+}
+
+strategy::Plan plan_surfaces_in_blocks(const strategy::Problem& problem) {
+    return plan_in_blocks(problem, pushes_in_a_kernel * problem.chain.front().iso);
 }
 
 strategy::Plan plan_surfaces(const ThetaEngine& engine, int steps, SurfaceOptions options,
@@ -122,8 +133,7 @@ strategy::Plan plan_surfaces(const ThetaEngine& engine, int steps, SurfaceOption
         std::clamp(options.threads, 1U, options.planner ? most_surface_threads : available_cores());
     try {
         const strategy::Problem problem = surface_problem(engine, steps, options, threads);
-        return options.planner ? options.planner(problem)
-                               : plan_in_blocks(problem, pushes_in_a_kernel * problem.chain.front().iso);
+        return options.planner ? options.planner(problem) : plan_surfaces_in_blocks(problem);
     } catch (const std::invalid_argument& fault) {
         throw Error(ISOFORGE_CHAIN_TOO_LONG, fault.what());
     }

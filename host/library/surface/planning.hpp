@@ -22,8 +22,11 @@ struct SurfaceOptions {
 int checked_length(std::uint32_t steps);
 std::unique_ptr<ThetaEngine> choose_theta_engine(const Field& f, const SurfaceOptions& options);
 // A leaf for each step, with the times in seconds of doubling and pushing a pair, unless costs are given.
+// Each is the least of so many measurements.
 strategy::Problem surface_problem(const ThetaEngine& engine, int steps, const SurfaceOptions& options,
-                                  AdaptiveThreads* threads);
+                                  AdaptiveThreads* threads, int measurements = 1);
+// The default planner.
+strategy::Plan plan_surfaces_in_blocks(const strategy::Problem& problem);
 strategy::Plan plan_surfaces(const ThetaEngine& engine, int steps, SurfaceOptions options,
                              AdaptiveThreads* threads);
 

@@ -22,8 +22,9 @@ View<Word> across_quads(const Field& f, Word* octets, std::size_t place) {
 inline void embed_point(const Field& f, ThetaView<Limb> r, const Limb* halves, std::size_t point,
                         const Limb* charts, const Temporaries<Field, 6>& t) {
     embed_halves(f, r, across_quads<JacobianView>(f, halves, 2 * point),
-                 across_quads<JacobianView>(f, halves, 2 * point + 1), across_quads<ChartView>(f, charts, 0),
-                 across_quads<ChartView>(f, charts, 1), t);
+                 across_quads<JacobianView>(f, halves, 2 * point + 1),
+                 across_quads<ChartView>(f, charts, 2 * point),
+                 across_quads<ChartView>(f, charts, 2 * point + 1), t);
 }
 
 inline Mask has_zero(const Field& f, ThetaView<const Limb> p) {

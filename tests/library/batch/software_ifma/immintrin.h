@@ -28,4 +28,10 @@ inline __m512i _mm512_madd52lo_epu64(__m512i sum, __m512i a, __m512i b) {
 inline __m512i _mm512_madd52hi_epu64(__m512i sum, __m512i a, __m512i b) {
     return add_half_products(sum, a, b, 52);
 }
+
+inline __m512i _mm512_permutex2var_epi64(__m512i a, __m512i sources, __m512i b) {
+    __m512i r;
+    for (int lane = 0; lane < 8; ++lane) r[lane] = (sources[lane] & 8 ? b : a)[sources[lane] & 7];
+    return r;
+}
 // NOLINTEND

@@ -20,6 +20,10 @@ add_executable(exchange exchange.cpp)
 target_compile_features(exchange PRIVATE cxx_std_20)
 target_link_libraries(exchange PRIVATE isoforge::protocols)
 
+add_executable(kani kani.cpp)
+target_compile_features(kani PRIVATE cxx_std_20)
+target_link_libraries(kani PRIVATE isoforge::isoforge)
+
 if(TARGET isoforge::cuda)
   add_executable(inverses inverses.cpp)
   target_compile_features(inverses PRIVATE cxx_std_20)

@@ -3,12 +3,11 @@
 #include "host/library/chain/chain.hpp"
 #include "host/library/chain/factors.hpp"
 #include "host/toolkit/curves/point_order.hpp"
-#include "host/toolkit/research/methods.hpp"
+#include "tools/cli/support/chain_strategy.hpp"
 #include "tools/cli/support/command.hpp"
 #include "tools/cli/support/gpu_pusher.hpp"
 #include "tools/cli/support/job_curves.hpp"
 #include "tools/cli/support/jobs.hpp"
-#include "tools/cli/support/schedule_file.hpp"
 
 namespace isoforge::cli {
 namespace {
@@ -62,20 +61,15 @@ public:
                         {"velu", ISOFORGE_METHOD_VELU},
                         {"sqrt-velu", ISOFORGE_METHOD_SQRT_VELU}},
                        "auto takes the faster for each degree, and only the threads that pay");
-        options.add(
-            "--planner,--strategy", "NAME|FILE",
-            "A planner of `isoforge strategy`, which plans for all the threads, or a schedule that it saved "
-            "(default: quick, for as many threads as there are cores)",
-            [this](const std::string& value) { read_strategy(value); }, Options::optional);
-        options.number("--iterations", request_.effort.iterations, 1, UINT32_MAX,
-                       "The effort of that planner, as in `isoforge strategy`");
+        strategy_.declare(options);
         options.threads(options_.threads);
         declare_backend(options, backend_);
     }
 
     int run(Format /*format*/) override {
-        if (request_.effort.iterations != 0 && !options_.planner)
-            fmt::print(stderr, "warning: --iterations has no effect unless --planner names a planner\n");
+        strategy_.check();
+        options_.planner = strategy_.planner();
+        options_.plan = strategy_.saved_plan();
         gpu_.emplace(backend_, options_.threads);
         return jobs_.run([this](const Job& job) { return solve(job); });
     }
@@ -85,29 +79,6 @@ private:
         std::shared_ptr<const core::Field> field;
         std::unique_ptr<core::Chain> chain;
     };
-
-    void read_strategy(const std::string& value) {
-        const auto& names = strategy::method_names;
-        if (const auto found = std::ranges::find(names, lower_case(value)); found != names.end()) {
-            request_.method = static_cast<strategy::PlanningMethod>(found - names.begin());
-            options_.planner = [this](const strategy::Problem& problem) { return plan(problem); };
-        } else if (std::filesystem::exists(value)) {
-            options_.plan = &saved_plan_.emplace(load_schedule(value));
-        } else {
-            throw InputError("{} is neither a file nor one of {}", excerpt(value), fmt::join(names, ", "));
-        }
-    }
-
-    // Two research methods know no lanes, and one knows a single degree. A schedule is valid for any degrees.
-    strategy::Plan plan(const strategy::Problem& problem) const {
-        strategy::Problem simpler = problem;
-        const bool is_ilp = request_.method == strategy::PlanningMethod::ilp;
-        if (is_ilp || request_.method == strategy::PlanningMethod::rl) simpler.lanes = {1.0};
-        if (is_ilp) std::ranges::fill(simpler.chain, problem.chain[problem.chain.size() / 2]);
-        strategy::Plan result = plan_by(simpler, request_).plan;
-        result.problem.chain = problem.chain;
-        return result;
-    }
 
     core::Chain& chain_for(const std::shared_ptr<const core::Field>& field, const Integer& degree,
                            std::size_t points, const Job& job) {
@@ -148,8 +119,7 @@ private:
     std::optional<GpuPusher> gpu_;
     core::AdaptiveThreads adaptive_threads_;
     core::ChainOptions options_{.adaptive_threads = &adaptive_threads_};
-    strategy::PlannerChoice request_{.order = strategy::Order::given};
-    std::optional<strategy::Plan> saved_plan_;
+    ChainStrategy strategy_;
     std::map<std::tuple<const core::Field*, std::string, std::size_t>, CachedChain> chains_;
 };
 

@@ -18,6 +18,7 @@ public:
                           {"create_ms", "set-up, ms"},
                           {"ms", "one thread, ms"},
                           {"threads_ms", "all threads, ms"},
+                          {"many_ms", "set up for many, ms"},
                           {"per_second", "a loop, per s"},
                           {"bulk_per_second", "bulk, per s"},
                           {"bulk_gain", "over the loop"},
@@ -59,11 +60,13 @@ private:
         const double set_up = least_seconds(runs_, [&] { const Sqisign verifier(field); });
         const double alone = latency(Sqisign(field), distinct);
         const double together = latency(Sqisign(field, {threads_}), distinct);
+        const double for_many = latency(Sqisign(field, {.signatures = 1000}), distinct);
         const double bulk = rate(SqisignBulk(field), std::span(jobs).first(jobs_for_a_thread));
         table.add({level,
                    set_up * 1e3,
                    alone * 1e3,
                    together * 1e3,
+                   for_many * 1e3,
                    {1 / alone, "{:.0f}"},
                    {bulk, "{:.0f}"},
                    {bulk * alone, "{:.2f}"},

@@ -16,6 +16,9 @@ typedef struct isoforge_sqisign_options {
     size_t size;
     uint32_t threads; /* the most OpenMP threads to use; the default is 1 */
     uint32_t lanes;   /* an isoforge_lanes: the widest to use, where they are faster than the field */
+    /* How many signatures isoforge_sqisign_verify() will see. From 64, a verifier may take more time and
+     * memory to create, as `walks` of isoforge_chain_options says, and is then faster. */
+    size_t signatures;
 } isoforge_sqisign_options;
 
 /* In bytes. */

@@ -12,6 +12,7 @@ namespace isoforge {
 struct SqisignOptions {
     std::uint32_t threads = 1;
     isoforge_lanes lanes = ISOFORGE_LANES_AUTO;
+    std::size_t signatures = 0;
 };
 
 // It points into the caller's bytes.
@@ -36,7 +37,8 @@ using SqisignJob = isoforge_sqisign_job;
 class Sqisign {
 public:
     explicit Sqisign(Field field, const SqisignOptions& options = {}) : field_(std::move(field)) {
-        const isoforge_sqisign_options tagged{sizeof tagged, options.threads, options.lanes};
+        const isoforge_sqisign_options tagged{sizeof tagged, options.threads, options.lanes,
+                                              options.signatures};
         isoforge_sqisign* sqisign = nullptr;
         throw_if_failed(isoforge_sqisign_create(&sqisign, field_, &tagged));
         handle_.reset(sqisign);
@@ -65,7 +67,8 @@ private:
 class SqisignBulk {
 public:
     explicit SqisignBulk(Field field, const SqisignOptions& options = {}) : field_(std::move(field)) {
-        const isoforge_sqisign_options tagged{sizeof tagged, options.threads, options.lanes};
+        const isoforge_sqisign_options tagged{sizeof tagged, options.threads, options.lanes,
+                                              options.signatures};
         isoforge_sqisign_bulk* bulk = nullptr;
         throw_if_failed(isoforge_sqisign_bulk_create(&bulk, field_, &tagged));
         handle_.reset(bulk);

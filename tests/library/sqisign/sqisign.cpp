@@ -50,7 +50,7 @@ TEST_CASE("valid signatures verify without allocating") {
     const Field field =
         sqisign_field(level, level == 1 && threads == 1 ? ISOFORGE_KERNELS_PORTABLE : ISOFORGE_KERNELS_AUTO);
     const std::vector<SignedSample> samples = sqisign_samples(level);
-    Sqisign verifier(field, {threads});
+    Sqisign verifier(field, {.threads = threads, .signatures = GENERATE(0U, 1000U)});
     CHECK(verifier.sizes().public_key == samples[0].key.size());
     for (const SignedSample& sample : samples) {
         bool is_valid = false;
@@ -70,7 +70,7 @@ TEST_CASE("a change of any byte is refused, and in bulk with the same status") {
     const Field field = sqisign_field(1);
     const std::vector<SignedSample> samples = sqisign_samples(1);
     const std::vector<SignedSample> altered = alterations_of(samples[4]);
-    Sqisign verifier(field);
+    Sqisign verifier(field, {.signatures = altered.size()});
     std::vector<SqisignJob> jobs;
     std::vector<isoforge_status> statuses;
     for (std::size_t i = 0; i < altered.size(); ++i) {

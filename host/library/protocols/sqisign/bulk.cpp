@@ -57,7 +57,7 @@ LaneVerifier::LaneVerifier(const Field& field, const SecurityLevel& level, const
       level_(level),
       programs_(programs),
       batch_(batch_if_faster(f_, lanes)),
-      plain_(f_, level, 1, lanes),
+      plain_(f_, level, {.lanes = lanes}),
       claims_(max_jobs, Claim(f_, level)),
       x_(f_),
       generator_(f_),
@@ -171,11 +171,10 @@ std::span<std::uint8_t> LaneVerifier::cell(Column& column, std::size_t job) cons
     return std::span(column).subspan(job * f_.encoded_size(), f_.encoded_size());
 }
 
-BulkVerifier::BulkVerifier(const Field& field, const SecurityLevel& level, std::uint32_t threads,
-                           isoforge_lanes lanes)
+BulkVerifier::BulkVerifier(const Field& field, const SecurityLevel& level, const SqisignOptions& options)
     : programs_(field, level) {
-    while (workers_.size() < std::min(threads, core::available_cores()))
-        workers_.emplace_back(field, level, programs_, lanes);
+    while (workers_.size() < std::min(options.threads, core::available_cores()))
+        workers_.emplace_back(field, level, programs_, options.lanes);
 }
 
 // A short list is cut finer, so that every thread gets some.

@@ -66,7 +66,7 @@ private:
 
 class BulkVerifier {
 public:
-    BulkVerifier(const Field& field, const SecurityLevel& level, std::uint32_t threads, isoforge_lanes lanes);
+    BulkVerifier(const Field& field, const SecurityLevel& level, const SqisignOptions& options);
 
     void verify(std::span<isoforge_status> statuses, std::span<const isoforge_sqisign_job> jobs);
 

@@ -24,8 +24,9 @@ isoforge_status create_verifier(Handle** handle, const isoforge_field* field,
         if (given.lanes > ISOFORGE_LANES_PORTABLE_52) throw Error(ISOFORGE_INVALID_OPTION);
         const SecurityLevel* const level = level_of(field);
         if (level == nullptr) throw Error(ISOFORGE_NOT_A_SQISIGN_PRIME);
-        *handle = new Handle(Field::borrow(field), *level, std::max(given.threads, 1U),
-                             static_cast<isoforge_lanes>(given.lanes));
+        *handle = new Handle(
+            Field::borrow(field), *level,
+            {std::max(given.threads, 1U), static_cast<isoforge_lanes>(given.lanes), given.signatures});
     });
 }
 

@@ -7,15 +7,15 @@
 namespace isoforge::sqisign {
 
 // One chain of the greatest length serves every challenge, whose curve is then found along the way.
-Verifier::Verifier(const Field& field, const SecurityLevel& level, std::uint32_t threads,
-                   isoforge_lanes lanes)
+Verifier::Verifier(const Field& field, const SecurityLevel& level, const SqisignOptions& options)
     : f_(field),
       curves_(f_),
       level_(level),
-      challenge_chain_(f_, std::array{PrimePower{2, level.two_power}},
-                       {.threads = threads, .scalar_bits = level.challenge_bits()}),
-      response_chain_(f_, level.response_bits, {.threads = threads, .lanes = lanes}),
-      threads_(std::min({threads, core::available_cores(), 2U})),
+      challenge_chain_(
+          f_, std::array{PrimePower{2, level.two_power}},
+          {.threads = options.threads, .scalar_bits = level.challenge_bits(), .walks = options.signatures}),
+      response_chain_(f_, level.response_bits, {.threads = options.threads, .lanes = options.lanes}),
+      threads_(std::min({options.threads, core::available_cores(), 2U})),
       claim_(f_, level),
       columns_(f_, 2),
       kernel_(f_, 4),

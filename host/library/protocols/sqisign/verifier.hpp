@@ -1,6 +1,7 @@
 #pragma once
 
 #include <isoforge/chain.hpp>
+#include <isoforge/sqisign.hpp>
 
 #include "host/library/parallel/adaptive_threads.hpp"
 #include "host/library/protocols/sqisign/claim.hpp"
@@ -10,7 +11,7 @@ namespace isoforge::sqisign {
 // Only the constructor allocates or throws.
 class Verifier {
 public:
-    Verifier(const Field& field, const SecurityLevel& level, std::uint32_t threads, isoforge_lanes lanes);
+    Verifier(const Field& field, const SecurityLevel& level, const SqisignOptions& options);
 
     [[nodiscard]] isoforge_status verify(const isoforge_sqisign_job& job);
     // The last part of that, for a claim whose bases are lifted: whether the response leads to a commitment

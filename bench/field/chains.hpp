@@ -1,26 +1,9 @@
-// Dependent chains of field operations, and a fair way to time several against each other.
+// The dependent chains against which those of a field are timed.
 #pragma once
 
-#include <functional>
-#include <memory>
-#include <span>
-#include <vector>
-
-#include "host/library/field/make_field.hpp"
-#include "host/toolkit/number/integer.hpp"
+#include "host/toolkit/timing/operation_chain.hpp"
 
 namespace isoforge::bench {
-
-// Does its operation that many times, each on the result of the last.
-using OperationChain = std::function<void(long)>;
-
-// The least time of one operation of each chain, in ns. Short samples take turns, so that all the chains see
-// the same machine. An empty chain gives 0.
-std::vector<double> least_ns(std::span<const OperationChain> chains);
-
-enum class FieldOperation { add, mul, sqr, invert, sqrt };
-
-OperationChain field_chain(const Integer& p, FieldOperation operation, core::FieldOptions options = {});
 
 // Products through isoforge_mul() of the shared library. Throws if that is not installed beside the program.
 OperationChain shared_library_chain(const Integer& p);

@@ -1,17 +1,11 @@
 #pragma once
 
 #include <algorithm>
-#include <chrono>
 #include <limits>
 
-namespace isoforge::bench {
+#include "host/toolkit/timing/clock.hpp"
 
-template <class Work>
-double seconds_of(Work&& work) {
-    const auto start = std::chrono::steady_clock::now();
-    work();
-    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-}
+namespace isoforge::bench {
 
 // Noise only ever adds time, so the least of several runs is the figure that repeats.
 template <class Work>

@@ -1,3 +1,3 @@
-foreach(layer IN ITEMS plugin number json curves pmns research schedule_io)
+foreach(layer IN ITEMS plugin number timing json curves pmns research schedule_io)
   add_subdirectory(${layer})
 endforeach()

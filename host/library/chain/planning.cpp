@@ -85,22 +85,6 @@ std::vector<double> lane_costs(const Field& f, const Link& link, std::optional<i
     return costs;
 }
 
-ChainCosts measure_costs(const Field& f, std::span<const std::uint32_t> degrees, const ChainOptions& options,
-                         AdaptiveThreads* threads) {
-    ChainCosts costs;
-    for (const std::uint32_t degree : degrees) {
-        if (costs.steps.contains(degree)) continue;
-        const Link link(f, degree, false, {options.method});
-        costs.steps[degree] = measure_step(f, link);
-        if (2 * std::ranges::count(degrees, degree) > std::ssize(degrees)) {
-            costs.lanes = lane_costs(f, link, options.lanes);
-        }
-    }
-    if (options.threads > 1) costs.sync = time_hand_over(point_limbs(f), threads);
-    if (options.basis != nullptr) costs.ladder = measure_ladder(*options.basis);
-    return costs;
-}
-
 Problem problem_of(std::span<const std::uint32_t> degrees, const ChainCosts& costs,
                    const ChainOptions& options) {
     Problem problem{.chain = {},
@@ -149,6 +133,22 @@ ChainCosts lane_counts(const Field& f, std::span<const std::uint32_t> degrees) {
 }
 
 }  // namespace
+
+ChainCosts measure_costs(const Field& f, std::span<const std::uint32_t> degrees, const ChainOptions& options,
+                         AdaptiveThreads* threads) {
+    ChainCosts costs;
+    for (const std::uint32_t degree : degrees) {
+        if (costs.steps.contains(degree)) continue;
+        const Link link(f, degree, false, {options.method});
+        costs.steps[degree] = measure_step(f, link);
+        if (2 * std::ranges::count(degrees, degree) > std::ssize(degrees)) {
+            costs.lanes = lane_costs(f, link, options.lanes);
+        }
+    }
+    if (options.threads > 1) costs.sync = time_hand_over(point_limbs(f), threads);
+    if (options.basis != nullptr) costs.ladder = measure_ladder(*options.basis);
+    return costs;
+}
 
 Planner planner_of(isoforge_planner name, const strategy::Effort& effort) {
     switch (name) {

@@ -37,6 +37,10 @@ struct ChainOptions {
 // The degrees of the steps in their usual order, with a 2 last. Throws Error.
 std::vector<std::uint32_t> steps_of(std::span<const PrimePower> degree);
 
+// What a chain of these steps measures before it plans. `threads` may be null.
+ChainCosts measure_costs(const Field& f, std::span<const std::uint32_t> degrees, const ChainOptions& options,
+                         AdaptiveThreads* threads);
+
 struct ChainPlan {
     std::vector<std::uint32_t> degrees;  // in the order of the walk
     strategy::Plan plan;

@@ -259,7 +259,8 @@ Plan from_json(std::string_view text, std::string& warning) {
         throw InputError("the stated cost is {:.60}, but the steps cost {}", *stated->text(),
                          rounded(plan.cost));
     }
-    object.pass_over({"name", "id", "method", "single_core", "lower_bound", "lower_bound_by", "gap"});
+    object.pass_over(
+        {"name", "id", "method", "measured", "single_core", "lower_bound", "lower_bound_by", "gap"});
     for (const std::string_view key : object.unread()) ignored.emplace(key);
     warning = warning_about_keys(ignored);
     return plan;

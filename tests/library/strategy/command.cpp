@@ -44,6 +44,40 @@ const std::string sike = "--leaves 186 --mul 25.8 --iso 22.8 ";
 const std::string extended =
     "--chain 3^7:3:2,5^4:5:3.5 --cores 3 --push 2 --sync 0.5 --ladder 40 --lanes 10,12 --iterations 2000 ";
 
+TEST_CASE("A plan from measured costs is one that isogeny walks") {
+    const ScratchDirectory scratch;
+    const json plan = json::parse(output_of(
+        "--prime sike-p610 --degree 2^305 --cores 2 --planner quick --json --save", {scratch / "p610.json"}));
+    CHECK(plan["leaves"] == 153);
+    CHECK(plan["chain"][0]["degree"] == 4);
+    CHECK(plan["chain"][1]["degree"] == 2);
+    CHECK(plan["chain"][0]["mul"] > 10);
+    CHECK(plan["sync"] > 0);
+    CHECK(run_strategy("--load", {scratch / "p610.json"}).err.empty());
+
+    // 839 = 2^3 * 3 * 5 * 7 - 1.
+    CHECK_THAT(
+        output_of("--prime 839 --ext 1 --degree 840 --cores 2 --push 1 --save", {scratch / "plan.json"}),
+        mentions("ns, in Fp of 839") && mentions("degree 7 ") && mentions("5 leaves on 2 cores"));
+    std::vector<std::string> job{"isogeny", "--p",      "839", "--A",    "0", "--kernel",
+                                 "5",       "--degree", "840", "--push", "5"};
+    const json unplanned = json::parse(run_isoforge(job).out);
+    job.insert(job.end(), {"--planner", scratch / "plan.json"});
+    CHECK(json::parse(run_isoforge(job).out).at("j") == unplanned.at("j"));
+}
+
+TEST_CASE("A prime or a degree that cannot be measured is named") {
+    const auto cause = [](const std::string& arguments) { return refusal(run_strategy(arguments)); };
+    CHECK_THAT(cause("--prime 419"), mentions("--degree") && mentions("2^2*3*5*7"));
+    CHECK_THAT(cause("--degree 84"), mentions("--prime"));
+    CHECK_THAT(cause("--prime 419 --degree 84 --leaves 3"), mentions("give either"));
+    CHECK_THAT(cause("--prime 415 --degree 4"), mentions("'415'"));
+    CHECK_THAT(cause("--prime 419 --degree 1"), mentions("--degree"));
+    CHECK_THAT(cause("--prime 419 --degree 2^100"), mentions("too large for a point"));
+    CHECK_THAT(cause("--prime sike-p434 --degree 2^61-1"), mentions("prime factor"));
+    CHECK_THAT(run_strategy("--prime 419 --degree 8").err, mentions("divides neither"));
+}
+
 TEST_CASE("the cost stands beside the one-core optimum and the lower bound") {
     const std::string text = output_of(sike + "--cores 2 --method PCP");
     for (const char* figure : {"25942.2", "34256.4", "19526.1"}) CHECK_THAT(text, mentions(figure));

@@ -37,7 +37,7 @@ private:
     double seconds_ = 5;
 };
 
-const Registration<BaseCasesCommand> registration{
+const Registration<BaseCasesCommand> base_cases_command{
     "base-cases", "Solve again for the small strategies that `strategy --method ilp` builds on",
     "isoforge base-cases > base_cases.inc"};
 

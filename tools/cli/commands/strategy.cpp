@@ -7,6 +7,7 @@
 #include "host/toolkit/research/methods.hpp"
 #include "host/toolkit/schedule_io/schedule_io.hpp"
 #include "tools/cli/support/command.hpp"
+#include "tools/cli/support/measured_chain.hpp"
 #include "tools/cli/support/output_file.hpp"
 #include "tools/cli/support/progress.hpp"
 #include "tools/cli/support/schedule_file.hpp"
@@ -61,6 +62,7 @@ class StrategyCommand final : public Command {
 public:
     void declare(Options& options) override {
         declare_problem(options);
+        measured_.declare(options);
         declare_search(options);
         options.text("--load", "FILE", load_, "Validate and show a saved schedule instead of planning");
         options.text("--save", "FILE", save_, "Save the schedule, as --json prints it");
@@ -77,6 +79,7 @@ public:
             if (file) check_writable(*file);
         }
         if (!load_) result = watched_search(plan.problem);
+        if (measured_.given()) measured_.label_last_step(result.plan);
         if (result.is_cut_short) fmt::print(stderr, "warning: {}\n", cut_short_warning);
 
         const Assessment assessment = assess(result);
@@ -88,6 +91,7 @@ public:
         } else if (format == Format::json) {
             fmt::print("{}\n", to_json(plan, remarks));
         } else {
+            if (measured_.given()) measured_.print_costs(plan.problem);
             print_summary(plan, assessment);
         }
         return StopOnSignal::exit_status();
@@ -140,7 +144,8 @@ private:
     }
 
     Plan loaded() const {
-        if (leaves_ || mul_ || iso_ || chain_ || cores_ || pushed_ || sync_ || ladder_ || lanes_ || method_) {
+        if (leaves_ || mul_ || iso_ || chain_ || cores_ || pushed_ || sync_ || ladder_ || lanes_ || method_ ||
+            measured_.given()) {
             throw InputError(
                 "--load takes the problem and the schedule from its file; drop the other options");
         }
@@ -150,15 +155,24 @@ private:
         return load_schedule(*load_);
     }
 
-    Problem described() const {
-        if (chain_ ? leaves_ || mul_ || iso_ : !(leaves_ && mul_ && iso_)) {
-            throw InputError("give either --leaves, --mul and --iso, or --chain, or --load");
+    Problem described() {
+        const int ways = (leaves_ || mul_ || iso_ ? 1 : 0) + (chain_ ? 1 : 0) + (measured_.given() ? 1 : 0);
+        if (ways != 1 || !(chain_ || measured_.given() || (leaves_ && mul_ && iso_))) {
+            throw InputError(
+                "give either --leaves, --mul and --iso, or --chain, or --prime and --degree, or --load");
         }
-        Problem problem{.chain = chain_ ? *chain_ : std::vector(*leaves_, LinkCost{*mul_, *iso_}),
+        Problem problem{.chain = {},
                         .cores = cores_.value_or(1),
                         .pushed = pushed_.value_or(0),
-                        .sync = sync_.value_or(0),
                         .ladder = ladder_.value_or(0)};
+        if (measured_.given()) {
+            measured_.measure(problem, keep_order_ ? Order::given : Order::free);
+            keep_order_ |= measured_.ends_in_two();
+            if (method() == PlanningMethod::ilp || method() == PlanningMethod::rl) problem.lanes = {1.0};
+        } else {
+            problem.chain = chain_ ? *chain_ : std::vector(*leaves_, LinkCost{*mul_, *iso_});
+        }
+        if (sync_) problem.sync = *sync_;
         if (lanes_) problem.lanes = *lanes_;
         check(problem);
         return problem;
@@ -188,6 +202,7 @@ private:
         Remarks remarks{{"lower_bound", bound.cost}, {"lower_bound_by", bound.reason}, {"gap", gap}};
         if (one_core) remarks.emplace_back("single_core", *one_core);
         if (!load_) remarks.emplace_back("method", method_name());
+        if (measured_.given()) remarks.emplace_back("measured", measured_.description());
         return remarks;
     }
 
@@ -201,7 +216,7 @@ private:
         const auto count = [&](Kind kind) {
             std::ptrdiff_t total = 0;
             for (const TimeStep& step : plan.schedule.steps)
-                total += std::ranges::count(step, kind, &Operation::kind);
+                total += std::ranges::count(step, kind, &strategy::Operation::kind);
             return total;
         };
         line(load_ ? "valid schedule" : "method", load_ ? *load_ : method_name());
@@ -211,7 +226,7 @@ private:
         line("schedule",
              fmt::format("{} steps: {} multiplications, {} evaluations", plan.schedule.steps.size(),
                          count(Kind::mul), count(Kind::iso) + count(Kind::push)));
-        line("cost", fmt::format("{:.10g}", plan.cost));
+        line("cost", fmt::format("{:.10g}{}", plan.cost, measured_.given() ? " ns" : ""));
         if (one_core) {
             line("one-core optimum", fmt::format("{:.10g} (speed-up {:.2f})", *one_core,
                                                  plan.cost > 0 ? *one_core / plan.cost : 1));
@@ -225,6 +240,7 @@ private:
     std::optional<double> mul_, iso_, sync_, ladder_;
     std::optional<std::vector<LinkCost>> chain_;
     std::optional<std::vector<double>> lanes_;
+    MeasuredChain measured_;
     bool keep_order_ = false;
 
     std::optional<PlanningMethod> method_;
@@ -237,7 +253,7 @@ private:
     bool c_array_ = false;
 };
 
-const Registration<StrategyCommand> registration{
+const Registration<StrategyCommand> strategy_command{
     "strategy", "Plan the multiplications and evaluations of an isogeny chain on several cores",
     "isoforge strategy --leaves 186 --mul 25.8 --iso 22.8 --cores 4 --seconds 10 --svg plan.svg"};
 

@@ -1,0 +1,3 @@
+add_library(isoforge_timing STATIC operation_chain.cpp processor.cpp)
+target_link_libraries(isoforge_timing PUBLIC isoforge_number isoforge_static PRIVATE isoforge_options)
+target_link_libraries(isoforge_internals INTERFACE isoforge_timing)

@@ -109,7 +109,11 @@ CALLS = [
         {"zero_words": 1, "two_power": 3, "count": 1, "seconds": 0.01, "seed": 1, **ON_CPU},
     ),
     (isoforge.moduli, [[105]], {"two_power": (1, 9), "aligned": False, **RANKING}),
-    (isoforge.scan, ["4*f-1", {"f": (1, 9)}], {"bits": (1, 9), **RANKING}),
+    (
+        isoforge.scan,
+        ["4*f-1", {"f": (1, 9)}],
+        {"bits": (1, 9), "where": "f>1", "order": "f", "smooth": 9, **RANKING},
+    ),
     (isoforge.inspect, [419], {"word": 8}),
     (isoforge.prove, [419], {}),
     (lambda *members: Certificate(*members).verify(), list(vars(isoforge.prove(419)).values()), {}),

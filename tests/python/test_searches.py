@@ -127,6 +127,25 @@ def test_a_scan_finds_every_prime_of_a_form():
         isoforge.scan("f*2^e-1", {"f": 1})
 
 
+def test_a_scan_takes_lists_conditions_and_orders():
+    ranges = {"f": [3, 5, "2^3+1"], "a": (10, 40), "b": ("a//2", "a")}
+    found = isoforge.scan("f*2^a*7^b-1", ranges, where=["gcd(a,b)==1", "p>2^70"], order="b-a")
+    assert {m.p for m in found} == {
+        p
+        for f in (3, 5, 9)
+        for a in range(10, 41)
+        for b in range(a // 2, a + 1)
+        if gmpy2.gcd(a, b) == 1 and gmpy2.is_prime(p := f * 2**a * 7**b - 1) and p > 2**70
+    }
+    assert [m.score for m in found] == sorted(m.values["b"] - m.values["a"] for m in found)
+    assert isoforge.inspect(419).twist_factors == {11: 1, 19: 1}
+    assert isoforge.moduli([105], two_power=2, order="twist", smooth=11)[0].twist_factors == {11: 1}
+    with pytest.warns(UserWarning, match="never true"):
+        assert isoforge.scan("4*f-1", {"f": {3, 5}}, where="gcd(f,2)==2") == []
+    with pytest.raises(ValueError, match="unknown variable 'g'"):
+        isoforge.scan("4*f-1", {"f": 3}, where="g>1")
+
+
 def test_proofs_are_those_of_the_command():
     sample = (ROOT / "tests/finder/moduli/certificate-format-1.json").read_text()
     certificate = isoforge.prove("sike-p434")

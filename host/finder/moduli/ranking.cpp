@@ -33,7 +33,7 @@ bool is_plainer(const Shape& a, const Shape& b) {
     const auto key = [](const Shape& shape) {
         Integer size = 1;
         for (const Integer& value : shape.values) size *= abs(value) + 1;
-        return std::tuple(shape.m.rest, !shape.predecessor, size, shape.values);
+        return std::tuple(!shape.score, shape.score, shape.m.rest, !shape.predecessor, size, shape.values);
     };
     return key(a) < key(b);
 }
@@ -58,20 +58,37 @@ void Ranking::add(const Factors& odd_part, const std::atomic<bool>& stop) {
         if (p == 1) continue;
         const ReductionPlan plan = plan_reduction(limbs_of(p), filters_.word_bits);
         if (plan.spare_bits >= filters_.spare_bits && would_admit(plan.word_products(), isogeny_cost) &&
-            is_probable_prime(p, stop)) {
+            would_admit_by_score(p, x, odd_part) && is_probable_prime(p, stop)) {
             admit({x, odd_part, filters_.word_bits});
         }
     }
 }
 
 bool Ranking::would_admit(std::size_t products, double isogeny_cost) const {
+    if (criterion_.expression() != nullptr) return true;
     const std::scoped_lock lock(mutex_);
     if (best_.size() < places_) return true;
     const Shape& last = *best_.rbegin();
     return std::pair(products, isogeny_cost) <= std::pair(last.products, last.isogeny_cost);
 }
 
+// A score costs more than the divisions that rule out most numbers, and less than a test.
+bool Ranking::would_admit_by_score(const Integer& p, unsigned x, const Factors& odd_part) const {
+    const std::optional<mpq_class> to_beat = score_to_beat();
+    if (!to_beat) return true;
+    if (has_small_factor(p)) return false;
+    const std::optional<mpq_class> score = criterion_.score({x, odd_part, filters_.word_bits});
+    return score && *score <= *to_beat;
+}
+
+std::optional<mpq_class> Ranking::score_to_beat() const {
+    if (criterion_.expression() == nullptr) return std::nullopt;
+    const std::scoped_lock lock(mutex_);
+    return best_.size() < places_ ? std::nullopt : best_.rbegin()->score;
+}
+
 void Ranking::admit(Shape prime) {
+    prime.score = criterion_.score(prime);
     Integer p = prime.p();
     const std::scoped_lock lock(mutex_);
     const auto [entry, is_new] = by_value_.try_emplace(std::move(p));
@@ -98,8 +115,8 @@ std::vector<Shape> Ranking::proved(unsigned threads, const std::atomic<bool>& st
 }
 
 std::vector<Shape> best_moduli(const OddParts& odd_parts, const Filters& filters, std::size_t top,
-                               unsigned threads, const std::atomic<bool>& stop) {
-    Ranking ranking(filters, top);
+                               unsigned threads, const std::atomic<bool>& stop, const Criterion& criterion) {
+    Ranking ranking(filters, top, criterion);
 
     // In a scattered order the ranking fills with good primes early, however the list is sorted.
     constexpr std::size_t scatter = 2'147'483'647;  // prime, so coprime to any shorter length

@@ -50,6 +50,7 @@ std::string Shape::short_expression() const {
 }
 
 bool ranks_above(const Shape& a, const Shape& b) {
+    if (a.score != b.score) return a.score && (!b.score || *a.score < *b.score);
     if (a.products != b.products) return a.products < b.products;
     if (a.isogeny_cost != b.isogeny_cost) return a.isogeny_cost < b.isogeny_cost;
     return a.p() < b.p();

@@ -22,7 +22,8 @@ struct Shape {
     double isogeny_cost = 0;           // of degree m
 
     Primality primality = Primality::probable;
-    std::vector<Integer> values;  // of the variables, if a scan found p
+    std::vector<Integer> values;     // of the variables, if a scan found p
+    std::optional<mpq_class> score;  // in a ranking whose order was chosen, if that gives p one
 
     std::optional<Factors> predecessor;      // p - 1, if it allows a proof and p + 1 does not
     bool is_written_by_predecessor = false;  // since inspect could not find those factors again
@@ -45,7 +46,7 @@ struct Shape {
     std::string short_expression() const;  // for people: it may use primorial(n)
 };
 
-// The order of a ranking: fewer products, then the cheaper isogeny, then the smaller p.
+// The order of a ranking: the lower score, then fewer products, then the cheaper isogeny, then the smaller p.
 bool ranks_above(const Shape& a, const Shape& b);
 
 }  // namespace isoforge::moduli

@@ -16,7 +16,29 @@ int depth_change(char c) {
     return c == '(' || c == '[' || c == '{' ? 1 : c == ')' || c == ']' || c == '}' ? -1 : 0;
 }
 
-// The pieces between those separators that stand outside all brackets.
+std::string_view unquoted(std::string_view text) {
+    const bool is_quoted = text.size() > 1 && text.find_first_of("\"'") == 0 && text.back() == text.front();
+    return is_quoted ? text.substr(1, text.size() - 2) : text;
+}
+
+bool is_plain_number(std::string_view text) { return !text.empty() && std::ranges::all_of(text, is_digit); }
+
+// 353-479 may be meant as a range. 2^64-1 is not.
+void refuse_dash_for_colon(std::string_view text) {
+    const Pieces ends = split_outside_brackets(text, "-");
+    if (ends.size() != 2 || ends[0].empty() || !is_word_character(ends[0].back()) ||
+        find_preset(text) != nullptr || !Expression(text).variables().empty())
+        return;
+    const Integer difference = parse_integer(text);
+    if (difference > 0 && !std::ranges::all_of(ends, is_plain_number)) return;
+    const std::string remedy =
+        difference > 0 ? fmt::format("{:.30}:{:.30}, or {:.30}", ends[1], ends[0], difference.get_str())
+                       : fmt::format("{:.30}:{:.30}", ends[0], ends[1]);
+    throw InputError("{} could be a range or a difference; write LO:HI, as {}", excerpt(text), remedy);
+}
+
+}  // namespace
+
 Pieces split_outside_brackets(std::string_view text, std::string_view separator) {
     Pieces pieces;
     std::size_t start = 0;
@@ -31,7 +53,6 @@ Pieces split_outside_brackets(std::string_view text, std::string_view separator)
     return pieces;
 }
 
-// Without the brackets, if one pair holds all of it.
 std::string_view unbracketed(std::string_view text) {
     int depth = 0;
     const auto closing = std::ranges::find_if(text, [&](char c) { return (depth += depth_change(c)) <= 0; });
@@ -39,29 +60,6 @@ std::string_view unbracketed(std::string_view text) {
     const std::string_view pair = text.front() == '(' ? "()" : text.front() == '[' ? "[]" : "{}";
     return text.back() == pair.back() ? trimmed(text.substr(1, text.size() - 2)) : text;
 }
-
-std::string_view unquoted(std::string_view text) {
-    const bool is_quoted = text.size() > 1 && text.find_first_of("\"'") == 0 && text.back() == text.front();
-    return is_quoted ? text.substr(1, text.size() - 2) : text;
-}
-
-bool is_plain_number(std::string_view text) { return !text.empty() && std::ranges::all_of(text, is_digit); }
-
-// 353-479 may be meant as a range. 2^64-1 is not.
-void refuse_dash_for_colon(std::string_view text) {
-    const Pieces ends = split_outside_brackets(text, "-");
-    if (ends.size() != 2 || ends[0].empty() || !is_word_character(ends[0].back()) ||
-        find_preset(text) != nullptr)
-        return;
-    const Integer difference = parse_integer(text);
-    if (difference > 0 && !std::ranges::all_of(ends, is_plain_number)) return;
-    const std::string remedy =
-        difference > 0 ? fmt::format("{:.30}:{:.30}, or {:.30}", ends[1], ends[0], difference.get_str())
-                       : fmt::format("{:.30}:{:.30}", ends[0], ends[1]);
-    throw InputError("{} could be a range or a difference; write LO:HI, as {}", excerpt(text), remedy);
-}
-
-}  // namespace
 
 std::optional<std::vector<std::string>> split_list(std::string_view text) {
     if (text.find_first_of(",[") == text.npos) return std::nullopt;
@@ -96,7 +94,7 @@ std::vector<std::string> split_numbers(std::string_view text) {
     return numbers;
 }
 
-IntegerRange parse_progression(std::string_view text) {
+RangeTexts split_progression(std::string_view text) {
     const std::string plain = plain_expression(text);
     const bool is_python = plain.starts_with("range(");
     const std::string_view inner = unbracketed(std::string_view(plain).substr(is_python ? 5 : 0));
@@ -115,13 +113,14 @@ IntegerRange parse_progression(std::string_view text) {
             throw InputError("{} could be a range or a list; write LO:HI", excerpt(text));
         refuse_dash_for_colon(plain.starts_with('[') ? inner : plain);
     }
-    IntegerRange range{parse_integer(parts.front()), parse_integer(parts[parts.size() > 1 ? 1 : 0])};
-    if (parts.size() == 3) range.step = parse_integer(parts[2]);
-    if (is_python) {
-        if (parts.size() == 1) range.first = 0;
-        --range.last;
-    }
-    return range;
+    if (parts.size() == 1) parts.insert(parts.begin(), is_python ? "0" : std::string_view(parts[0]));
+    return {std::string(parts[0]), std::string(parts[1]), std::string(parts.size() == 3 ? parts[2] : "1"),
+            is_python};
+}
+
+IntegerRange parse_progression(std::string_view text) {
+    const auto [first, last, step, excludes_last] = split_progression(text);
+    return {parse_integer(first), parse_integer(last) - (excludes_last ? 1 : 0), parse_integer(step)};
 }
 
 std::optional<Gaussian> parse_gaussian(std::string_view text) {

@@ -6,6 +6,7 @@
 #include <limits>
 #include <utility>
 
+#include "host/toolkit/number/functions.hpp"
 #include "host/toolkit/number/input_error.hpp"
 #include "host/toolkit/number/presets.hpp"
 
@@ -41,7 +42,7 @@ const char* Expression::compute(mpq_class& result, std::span<const Integer> valu
             stack[size++] = opcode == Opcode::number ? numbers_[operand] : values[operand];
         } else {
             --size;
-            if (const char* fault = apply(opcode, stack[size - 1], stack[size])) return fault;
+            if (const char* fault = apply({opcode, operand}, stack[size - 1], stack[size])) return fault;
         }
         const unsigned bits = longer_length(stack[size - 1]);
         if (bits > max_bits) refuse_size();
@@ -51,7 +52,8 @@ const char* Expression::compute(mpq_class& result, std::span<const Integer> valu
     return nullptr;
 }
 
-const char* Expression::apply(Opcode opcode, mpq_class& left, const mpq_class& right) const {
+const char* Expression::apply(PostfixEntry entry, mpq_class& left, const mpq_class& right) const {
+    const Opcode opcode = entry.opcode;
     Integer& a = left.get_num();
     const Integer& b = right.get_num();
     const bool whole = is_whole(left) && is_whole(right);  // then there is nothing to cancel
@@ -77,6 +79,7 @@ const char* Expression::apply(Opcode opcode, mpq_class& left, const mpq_class& r
             if (b > max_bits) refuse_size();  // n# > 2^n from 29 on
             a = a > b ? Integer(1) : product_of_primes_up_to(b) / product_of_primes_up_to(a - 1);
             break;
+        case Opcode::function: return named_functions()[entry.operand].apply(left, right);
         default:
             if (!is_whole(right)) return "has a fractional exponent";
             if (a == 0 && b < 0) return "divides by zero";
@@ -111,30 +114,15 @@ std::optional<Integer> Expression::integer_at(std::span<const Integer> values) c
     return value.get_num();
 }
 
+bool Expression::value_at(mpq_class& result, std::span<const Integer> values) const {
+    return compute(result, values) == nullptr;
+}
+
 std::vector<Integer> Expression::parts(std::span<const Integer> values) const {
     std::vector<Integer> found;
     mpq_class value;
     compute(value, values, &found);
     return found;
-}
-
-bool Expression::is_linear() const {
-    std::vector<bool> varies;
-    for (const auto [opcode, operand] : postfix_) {
-        if (opcode == Opcode::number || opcode == Opcode::variable) {
-            varies.push_back(opcode == Opcode::variable);
-            continue;
-        }
-        const bool right = varies.back();
-        varies.pop_back();
-        const bool left = varies.back();
-        const bool stays_linear = opcode == Opcode::add || opcode == Opcode::subtract || (!left && !right) ||
-                                  (opcode == Opcode::multiply && left != right) ||
-                                  (opcode == Opcode::divide && !right);
-        if (!stays_linear) return false;
-        varies.back() = left || right;
-    }
-    return true;
 }
 
 Integer parse_integer(std::string_view text) {

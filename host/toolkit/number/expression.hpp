@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <optional>
 #include <span>
@@ -11,6 +12,20 @@
 
 namespace isoforge {
 
+// Coefficients, from the constant up. The last is not zero, unless it is the only one.
+using RationalPolynomial = std::vector<mpq_class>;
+
+// Both ends are included. Where bounds are optional, none means that any value is possible.
+struct Bounds {
+    mpq_class least, most;
+};
+
+// What is known of one call of smooth(), by its position among them: that it gives no more than this.
+struct SmoothCap {
+    std::size_t call;
+    Integer most;
+};
+
 // An exact expression, as papers, Python, Sage, Magma and LaTeX write it; docs/primes.md has the syntax. Its
 // parts may be fractions. Throws InputError, which gives both readings of an ambiguous spelling.
 class Expression {
@@ -19,11 +34,19 @@ public:
     static constexpr unsigned max_depth = 100;          // of brackets, signs and exponents
     static constexpr unsigned max_bits = 65'536;        // of every intermediate value
     static constexpr unsigned max_variables = 64;
+    static constexpr unsigned max_degree = 64;  // of polynomial_at()
 
     explicit Expression(std::string_view text);
 
     // In order of first appearance.
     const std::vector<std::string>& variables() const { return variables_; }
+
+    // The same function of `names`, which hold all its variables. What is constant is computed here, once.
+    Expression over(std::span<const std::string> names) const;
+    bool uses(std::size_t variable) const;
+
+    // The two arguments of each call of that function, in the order of evaluation.
+    std::vector<std::array<Expression, 2>> calls_of(std::string_view function) const;
 
     // These take one value a variable. A power that would be too large is refused before it is computed.
     mpq_class fraction(std::span<const Integer> values = {}) const;
@@ -31,6 +54,16 @@ public:
 
     // Nothing where the value is no integer, or is not defined.
     std::optional<Integer> integer_at(std::span<const Integer> values) const;
+
+    // False where the value is not defined. A `result` that is kept between calls spares its allocation.
+    bool value_at(mpq_class& result, std::span<const Integer> values) const;
+
+    // Where each variable is a polynomial in one unknown. Nothing unless, by its form, the value is one too.
+    std::optional<RationalPolynomial> polynomial_at(std::span<const RationalPolynomial> values) const;
+
+    // They hold every value that it takes while each variable is within its own bounds.
+    std::optional<Bounds> bounds_at(std::span<const std::optional<Bounds>> values,
+                                    std::span<const SmoothCap> caps = {}) const;
 
     // The short integers that come up on the way to the value: hints for factoring it or its neighbours.
     std::vector<Integer> parts(std::span<const Integer> values = {}) const;
@@ -50,17 +83,19 @@ private:
         floor_divide,
         power,
         shift,
-        primes_between  // their product, both ends included
+        primes_between,  // their product, both ends included
+        function         // a function of one argument ignores the second value
     };
     struct PostfixEntry {
         Opcode opcode;
-        std::size_t operand = 0;  // an index into numbers_ or variables_
+        std::size_t operand = 0;  // an index into numbers_, variables_ or named_functions()
     };
 
     // These return why there is no value, or null.
     const char* compute(mpq_class& result, std::span<const Integer> values,
                         std::vector<Integer>* parts = nullptr) const;
-    const char* apply(Opcode opcode, mpq_class& left, const mpq_class& right) const;
+    const char* apply(PostfixEntry entry, mpq_class& left, const mpq_class& right) const;
+    std::optional<Bounds> apply_to_bounds(PostfixEntry entry, const Bounds& left, const Bounds& right) const;
     [[noreturn]] void refuse_size() const;
 
     std::string excerpt_;

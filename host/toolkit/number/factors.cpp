@@ -45,15 +45,10 @@ void divide_by(Factors& factors, std::uint64_t prime) {
         factors.powers.push_back({prime, exponent});
 }
 
-void divide_by_small_primes(Factors& factors, std::uint64_t bound) {
-    for (const auto& [product, primes] : small_prime_groups()) {
-        const std::uint64_t first = primes.front();
-        if (first > bound || factors.rest < first * first) return;
-        const std::uint64_t residue = mpz_fdiv_ui(factors.rest.get_mpz_t(), product);
-        for (const std::uint32_t prime : primes) {
-            if (residue % prime == 0) divide_by(factors, prime);
-        }
-    }
+// It may leave a rest that is itself a small prime.
+void divide_by_small_primes(Factors& factors, std::uint32_t bound) {
+    for (std::uint32_t prime = 1; (prime = next_small_factor(factors.rest, prime, bound)) != 0;)
+        divide_by(factors, prime);
 }
 
 // `part` divides what trial division has left.
@@ -83,8 +78,10 @@ Factors Factors::of(std::span<const std::uint32_t> primes, std::span<const std::
     return factors;
 }
 
-Integer Factors::value() const {
-    Integer n = rest;
+Integer Factors::value() const { return rest * factored_part(); }
+
+Integer Factors::factored_part() const {
+    Integer n = 1;
     for (const auto [prime, exponent] : powers) n *= power(prime, exponent);
     return n;
 }
@@ -135,7 +132,7 @@ unsigned remove_factor(Integer& n, std::uint64_t prime) {
 }
 
 Factors factor(Integer n, std::span<const Integer> hints, Factoring effort) {
-    const std::uint32_t bound = effort == Factoring::quick ? 1 << 14 : trial_division_bound;
+    const std::uint32_t bound = effort == Factoring::quick ? quick_division_bound : trial_division_bound;
     Factors factors{{}, std::move(n)};
     // Large primes go first, so that trial division can end early.
     for (const Integer& hint : hints) {
@@ -149,6 +146,13 @@ Factors factor(Integer n, std::span<const Integer> hints, Factoring effort) {
     }
     divide_by_primes_of(factors, Integer(factors.rest), effort);
     std::ranges::sort(factors.powers, {}, &FactorPower::prime);
+    return factors;
+}
+
+Factors factor_up_to(Integer n, std::uint32_t bound) {
+    Factors factors{{}, std::move(n)};
+    divide_by_small_primes(factors, bound);
+    if (factors.rest > 1 && factors.rest <= bound) divide_by(factors, factors.rest.get_ui());
     return factors;
 }
 

@@ -23,6 +23,7 @@ struct Factors {
 
     bool complete() const { return rest == 1; }
     Integer value() const;
+    Integer factored_part() const;
 
     // As an expression: "3^154*5^5*43".
     std::string to_string() const;
@@ -36,12 +37,15 @@ unsigned remove_factor(Integer& n, std::uint64_t prime);
 
 // Trial division in full takes longer than finding a prime of a few hundred bits.
 enum class Factoring {
-    quick,     // trial division up to 2^14
+    quick,     // trial division up to quick_division_bound
     thorough,  // up to trial_division_bound, and whatever fits in 64 bits is split
 };
 
 // Factors n > 0 into primes below 2^64, as far as trial division, roots of perfect powers and the common
 // factors with `hints` go. `thorough` finds every prime that `quick` does.
 Factors factor(Integer n, std::span<const Integer> hints = {}, Factoring effort = Factoring::thorough);
+
+// The primes of n > 0 up to a bound of at most trial_division_bound, and no others.
+Factors factor_up_to(Integer n, std::uint32_t bound);
 
 }  // namespace isoforge

@@ -2,7 +2,7 @@
 //
 //   shift   = sum {<< sum}
 //   sum     = product {(+ | -) product}
-//   product = factor {[* | / | // | div] factor}
+//   product = factor {[* | / | // | div | % | mod] factor}
 //   factor  = (+ | -) factor | atom [#] [^ factor]
 //   atom    = number | name | call | bracketed shift
 #include <algorithm>
@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "host/toolkit/number/expression.hpp"
+#include "host/toolkit/number/functions.hpp"
 #include "host/toolkit/number/input_error.hpp"
 #include "host/toolkit/number/pasted.hpp"
 
@@ -56,15 +57,21 @@ private:
         while (true) {
             const bool adding = take("+");
             if (!adding && !take("-")) return;
-            product();
+            product(true);
             emit(adding ? Opcode::add : Opcode::subtract);
         }
     }
 
-    void product() {
+    void product(bool follows_a_term = false) {
+        static const std::size_t remainder = *find_function("mod");
         factor();
-        for (Opcode opcode = Opcode::multiply;; emit(opcode)) {
-            if (take("//") || take_word("div")) {
+        for (Opcode opcode = Opcode::multiply;; emit(opcode, opcode == Opcode::function ? remainder : 0)) {
+            if (take_word("mod")) {
+                if (follows_a_term) ambiguous("(a + b) mod n", "a + (b mod n)");
+                opcode = Opcode::function;
+            } else if (take("%")) {
+                opcode = Opcode::function;
+            } else if (take("//") || take_word("div")) {
                 opcode = Opcode::floor_divide;
             } else if (take("/")) {
                 opcode = Opcode::divide;
@@ -159,10 +166,26 @@ private:
             emit(Opcode::primes_between);
         } else if (is_among(function, {"int", "Integer", "ZZ", "mpz"})) {
             bracketed(")");
+        } else if (const auto index = find_function(function)) {
+            arguments(*index);
         } else {
-            throw InputError("cannot read {}: {} is not a function; there are pow, primorial and prod",
-                             target_.excerpt_, excerpt(function));
+            throw InputError("cannot read {}: {} is not a function; there are pow, primorial, prod, {}",
+                             target_.excerpt_, excerpt(function), function_names());
         }
+    }
+
+    void arguments(std::size_t function) {
+        const Arity arity = named_functions()[function].arguments;
+        shift();
+        if (arity != Arity::one && !trimmed(rest_).starts_with(',')) {
+            throw InputError("cannot read {}: write {}", target_.excerpt_, named_functions()[function].usage);
+        }
+        do {
+            const bool has_another = arity != Arity::one && take(",");
+            has_another ? shift() : constant(0);
+            emit(Opcode::function, function);
+        } while (arity == Arity::several && trimmed(rest_).starts_with(','));
+        require(")");
     }
 
     void product_of_list() {

@@ -14,7 +14,9 @@ constexpr auto spellings = std::to_array<Spelling>({
     {"**", "^"}, {"ˆ", "^"}, {"∧", "^"},
     {"·", "*"}, {"⋅", "*"}, {"∙", "*"}, {"×", "*"}, {"∗", "*"}, {"\u2062", "*"},
     {"−", "-"}, {"–", "-"}, {"—", "-"}, {"‐", "-"}, {"\u2011", "-"}, {"\u2012", "-"},
-    {":=", "="}, {"≔", "="}, {"&=", "="}, {"…", "..."},
+    {":=", "="}, {"≔", "="}, {"&=", "="}, {"…", "..."}, {"ℓ", "l"},
+    {"≤", "<="}, {"⩽", "<="}, {"≥", ">="}, {"⩾", ">="}, {"≠", "!="}, {"≡", "=="}, {"∣", "|"}, {"∈", " in "},
+    {"⌈", " ceil("}, {"⌉", ")"}, {"⌊", " floor("}, {"⌋", ")"}, {"₂", "_2"},
     {"\t", " "}, {"\r", " "}, {"\n", " "}, {"\u00a0", " "}, {"\u2002", " "}, {"\u2003", " "}, {"\u2007", " "},
     {"\u2009", " "}, {"\u200a", " "}, {"\u202f", " "}, {"\u3000", " "},
     {"\\\r\n", ""}, {"\\\n", ""}, {"\u200b", ""}, {"\u2060", ""}, {"\ufeff", ""},
@@ -25,6 +27,9 @@ constexpr auto spellings = std::to_array<Spelling>({
     {"\\,", " "}, {"\\;", " "}, {"\\:", " "}, {"\\ ", " "}, {"\\quad", " "}, {"\\!", ""},
     {"\\left", ""}, {"\\right", ""}, {"\\bigl", ""}, {"\\bigr", ""}, {"\\big", ""}, {"\\Bigl", ""}, {"\\Bigr", ""}, {"\\Big", ""},
     {"\\mathrm", ""}, {"\\mathtt", ""}, {"\\mathsf", ""}, {"\\texttt", ""}, {"\\text", ""},
+    {"\\leq", "<="}, {"\\le", "<="}, {"\\geq", ">="}, {"\\ge", ">="}, {"\\neq", "!="}, {"\\ne", "!="}, {"\\equiv", "=="},
+    {"\\pmod", " mod "}, {"\\bmod", " mod "}, {"\\mod", " mod "}, {"\\mid", "|"}, {"\\in", " in "}, {"\\ell", " l"},
+    {"\\lceil", " ceil("}, {"\\rceil", ")"}, {"\\lfloor", " floor("}, {"\\rfloor", ")"}, {"\\gcd", " gcd"}, {"\\log", " log"},
 });
 // clang-format on
 
@@ -42,6 +47,13 @@ std::string take_superscript(std::string_view& text) {
     }
 }
 
+// The word in the braces that start `text`, as in e_{A}.
+std::string_view subscript(std::string_view text) {
+    if (!text.starts_with('{')) return {};
+    const auto* end = std::find_if_not(text.begin() + 1, text.end(), is_word_character);
+    return end != text.end() && *end == '}' ? std::string_view(text.begin() + 1, end) : "";
+}
+
 // The length of the comment that starts `text`, if one does. 373# is a primorial and 7 // 2 a quotient, so it
 // matters what stands before the mark. A # that an operator follows is left for the parser to ask about.
 std::size_t comment_length(std::string_view before, std::string_view text) {
@@ -57,11 +69,11 @@ std::size_t comment_length(std::string_view before, std::string_view text) {
     return std::min(text.find_first_of("\r\n"), text.size());
 }
 
-// Such as p, p751, p' or p_{751}.
+// Such as p, p751, p', p_{751} or p(x).
 bool is_name(std::string_view text) {
     return !text.empty() && !is_digit(text.front()) && std::ranges::all_of(text, [](char c) {
         return is_word_character(c) || (c & 0x80) != 0 ||
-               std::string_view("{}' ").find(c) != std::string_view::npos;
+               std::string_view("{}(,)' ").find(c) != std::string_view::npos;
     });
 }
 
@@ -81,6 +93,11 @@ std::string plain_text(std::string_view pasted) {
         if (pasted.empty()) break;
 
         const char next = pasted.front();
+        if (const std::string_view index = result.ends_with('_') ? subscript(pasted) : ""; !index.empty()) {
+            result += index;
+            pasted.remove_prefix(index.size() + 2);
+            continue;
+        }
         const auto* spelling = std::ranges::find_if(
             spellings, [&](auto s) { return s.first.front() == next && pasted.starts_with(s.first); });
         if (spelling != spellings.end()) {

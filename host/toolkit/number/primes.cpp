@@ -1,31 +1,68 @@
 #include "host/toolkit/number/primes.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 namespace isoforge {
 
 std::vector<std::uint32_t> primes_up_to(std::uint32_t bound) {
-    std::vector<std::uint32_t> primes;
-    std::vector<bool> composite(std::size_t{bound} + 1);
-    for (std::uint64_t n = 2; n <= bound; ++n) {
-        if (composite[n]) continue;
+    if (bound < 2) return {};
+    std::vector<std::uint32_t> primes{2};
+    std::vector<std::uint8_t> is_composite(bound / 2 + 1);  // of the odd numbers
+    for (std::uint64_t n = 3; n <= bound; n += 2) {
+        if (is_composite[n / 2] != 0) continue;
         primes.push_back(static_cast<std::uint32_t>(n));
-        for (std::uint64_t multiple = n * n; multiple <= bound; multiple += n) composite[multiple] = true;
+        for (std::uint64_t multiple = n * n; multiple <= bound; multiple += 2 * n)
+            is_composite[multiple / 2] = 1;
     }
     return primes;
 }
 
 namespace {
 
-std::vector<PrimeGroup> group_primes(std::uint32_t bound) {
-    std::vector<PrimeGroup> groups(1);
-    for (const std::uint32_t prime : primes_up_to(bound)) {
-        if (groups.back().product > UINT64_MAX / prime) groups.emplace_back();
-        groups.back().product *= prime;
-        groups.back().primes.push_back(prime);
+// The odd primes of an interval, in groups whose product fits in a limb, so that one division serves a group.
+class TrialDivisors {
+public:
+    TrialDivisors(std::uint32_t after, std::uint32_t bound) {
+        for (const std::uint64_t prime : primes_up_to(bound)) {
+            if (prime <= after) continue;
+            std::uint64_t inverse = prime;  // right in 3 bits, and each step doubles them
+            for (int step = 0; step < 5; ++step) inverse *= 2 - prime * inverse;
+            const std::uint64_t most_quotient = UINT64_MAX / prime;
+            if (groups_.empty() || groups_.back().product > most_quotient)
+                groups_.push_back({1, divisors_.size()});
+            groups_.back().product *= prime;
+            divisors_.push_back({prime, inverse, most_quotient});
+            groups_.back().end = divisors_.size();
+        }
     }
-    return groups;
-}
+
+    [[nodiscard]] std::uint32_t least_in(const Integer& n, std::uint32_t after, std::uint32_t bound) const {
+        auto group = std::ranges::partition_point(
+            groups_, [&](const Group& earlier) { return divisors_[earlier.end - 1].prime <= after; });
+        for (; group != groups_.end() && divisors_[group->first].prime <= bound; ++group) {
+            const std::uint64_t residue = mpz_fdiv_ui(n.get_mpz_t(), group->product);
+            for (std::size_t i = group->first; i < group->end; ++i) {
+                const auto& [prime, inverse, most_quotient] = divisors_[i];
+                if (residue * inverse <= most_quotient && prime > after) return prime <= bound ? prime : 0;
+            }
+        }
+        return 0;
+    }
+
+private:
+    // Modulo 2^64, the inverse takes the multiples of a prime, and only those, to their quotients.
+    struct Divisor {
+        std::uint64_t prime, inverse, most_quotient;
+    };
+    struct Group {
+        std::uint64_t product;
+        std::size_t first, end = 0;
+    };
+
+    std::vector<Divisor> divisors_;
+    std::vector<Group> groups_;
+};
 
 // GMP's own test and power cannot be stopped, but up to here they take a fraction of a second.
 constexpr unsigned short_bits = 8192;
@@ -56,22 +93,22 @@ bool passes_lucas_test(const Integer& n, const std::atomic<bool>& stop) {
 
 }  // namespace
 
-std::span<const PrimeGroup> small_prime_groups() {
-    static const std::vector<PrimeGroup> groups = group_primes(trial_division_bound);
-    return groups;
+// Most runs never need the longer table, which takes milliseconds to make.
+std::uint32_t next_small_factor(const Integer& n, std::uint32_t after, std::uint32_t bound) {
+    if (after < 2 && bound >= 2 && mpz_even_p(n.get_mpz_t())) return 2;
+    if (n.fits_ulong_p()) bound = static_cast<std::uint32_t>(std::min<double>(bound, std::sqrt(n.get_d())));
+    static const TrialDivisors shorter(2, quick_division_bound);
+    const std::uint32_t found = shorter.least_in(n, after, bound);
+    if (found != 0 || bound <= quick_division_bound) return found;
+    static const TrialDivisors longer(quick_division_bound, trial_division_bound);
+    return longer.least_in(n, after, bound);
 }
 
 // A prime q costs a division and spares a test once in q, so it pays up to about the square of the length.
 bool has_small_factor(const Integer& n) {
     const std::uint64_t bits = bit_length(n);
-    if (bits <= 64) return false;
-    for (const auto& [product, primes] : small_prime_groups()) {
-        if (primes.front() > bits * bits / 80) break;
-        const std::uint64_t residue = mpz_fdiv_ui(n.get_mpz_t(), product);
-        if (std::ranges::any_of(primes, [residue](std::uint32_t prime) { return residue % prime == 0; }))
-            return true;
-    }
-    return false;
+    return bits > 64 &&
+           next_small_factor(n, 1, std::min<std::uint64_t>(bits * bits / 80, trial_division_bound)) != 0;
 }
 
 bool is_probable_prime(const Integer& n) {

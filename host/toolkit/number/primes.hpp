@@ -11,16 +11,12 @@ namespace isoforge {
 // The primes up to and including `bound`, ascending.
 std::vector<std::uint32_t> primes_up_to(std::uint32_t bound);
 
+inline constexpr std::uint32_t quick_division_bound = 1 << 14;
 inline constexpr std::uint32_t trial_division_bound = 1 << 20;
 
-// Small primes whose product fits in a limb, so that one division serves them all.
-struct PrimeGroup {
-    std::uint64_t product = 1;
-    std::vector<std::uint32_t> primes;
-};
-
-// All the primes up to trial_division_bound, ascending.
-std::span<const PrimeGroup> small_prime_groups();
+// The least prime above `after` that divides n > 0, or 0. It looks no further than `bound`, than
+// trial_division_bound, or much further than the root of n.
+std::uint32_t next_small_factor(const Integer& n, std::uint32_t after, std::uint32_t bound);
 
 // Sieves by small primes, and then runs Baillie-PSW, which is exact below 2^64.
 bool is_probable_prime(const Integer& n);

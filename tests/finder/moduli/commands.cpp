@@ -53,6 +53,16 @@ TEST_CASE("moduli finds the paper's two primes, however the list was saved") {
           std::vector<std::string>{"2^384*" + first_m + "-1", "2^480*" + second_m + "-1"});
 }
 
+TEST_CASE("moduli takes an order") {
+    const std::string input = first_m + "\n" + second_m + "\n";
+    auto primes = primes_from(input);
+    CHECK(primes_from(input, {"--aligned", "--order", "both"}) == primes);
+    std::ranges::reverse(primes);
+    CHECK(primes_from(input, {"--aligned", "--order", "0-bits"}) == primes);
+    CHECK_THAT(run_isoforge({"moduli", "--order", "odd"}, input).out,
+               mentions("64-bit words for the odd isogeny"));
+}
+
 TEST_CASE("moduli reads both outputs of a search, with their word size") {
     const auto output = [](const char* format) {
         return run_isoforge({"search", "--primes", "3,5,4294967291,4294967279", "--bits", "200:256", "--word",

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "host/finder/moduli/isogeny_cost.hpp"
+#include "host/finder/moduli/workload.hpp"
 #include "host/toolkit/number/presets.hpp"
 #include "host/toolkit/number/primes.hpp"
 #include "tests/support/catch.hpp"
@@ -81,4 +82,22 @@ TEST_CASE("the ranking is the sorted list of all primes that pass the filters") 
     CHECK(expressions(best_moduli(odd_parts, filters, SIZE_MAX, 3)) == expressions(all));
     all.erase(all.begin() + 5, all.end());
     CHECK(expressions(best_moduli(odd_parts, filters, 5, 3)) == expressions(all));
+}
+
+TEST_CASE("the best few in a chosen order are the first of all") {
+    const OddParts odd_parts{
+        60, [](std::size_t i) { return factor(power(3, 20 + i % 20) * power(11, 3 * (i / 20))); }};
+    const Criterion criterion({GENERATE("two", "odd", "both", "twist", "1/(x % 3)")});
+    std::vector<Shape> all = best_moduli(odd_parts, {}, SIZE_MAX, 2, false, criterion);
+    REQUIRE(all.size() > 20);
+    CHECK(all[0].score.value() < all[20].score.value());
+    all.erase(all.begin() + 4, all.end());
+    CHECK(expressions(best_moduli(odd_parts, {}, 4, 2, false, criterion)) == expressions(all));
+}
+
+TEST_CASE("a workload counts the spare bits") {
+    const auto product = [](const char* p) { return OperationCosts::of(parse_integer(p), 2, 64).mul; };
+    CHECK(product("5*2^248-1") < product("5*2^252-1"));
+    CHECK(product("5*2^252-1") < product("5*2^253-1"));
+    CHECK(product("5*2^253-1") < product("5*2^256-1"));
 }

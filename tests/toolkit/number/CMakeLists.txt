@@ -1,1 +1,1 @@
-isoforge_add_test(number SOURCES compound.cpp expression.cpp factors.cpp presets.cpp)
+isoforge_add_test(number SOURCES compound.cpp condition.cpp expression.cpp factors.cpp presets.cpp)

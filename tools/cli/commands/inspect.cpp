@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "host/finder/moduli/inspection.hpp"
+#include "host/finder/moduli/twist.hpp"
 #include "host/toolkit/pmns/bases.hpp"
 #include "tools/cli/search/certificate_file.hpp"
 #include "tools/cli/search/report.hpp"
@@ -17,6 +18,7 @@ struct InspectedPrime {
     Integer p;
     moduli::Shape shape;
     std::vector<FoundPmnsBasis> bases;
+    std::uint32_t twist_bound;
 
     bool prime() const { return shape.primality != moduli::Primality::composite; }
 };
@@ -32,12 +34,21 @@ void print_json(const InspectedPrime& inspected) {
     object["hex"] = to_hex(inspected.p);
     object["prime"] = inspected.prime();
     object["general_reduction_products"] = general_products(inspected.shape);
+    object["twist_factors"] = to_json(moduli::twist_factors(inspected.p, inspected.twist_bound));
+    object["smooth_bits"] = moduli::smooth_bits(inspected.p, inspected.twist_bound);
     object["pmns_bases"] = Json::array();
     for (const FoundPmnsBasis& found : inspected.bases) {
         object["pmns_bases"].push_back(
             {{"ext", found.basis.degree}, {"shape", found.shape()}, {"g", found.g}, {"e", found.basis.e}});
     }
     print_line(object);
+}
+
+std::string twist_text(const Factors& twist) {
+    if (twist.powers.empty()) return "p - 1 has no small odd factor";
+    const std::string known = Factors{twist.powers}.to_string();
+    if (twist.complete()) return fmt::format("the odd part of p - 1 is {}", known);
+    return fmt::format("{} divides p - 1, and leaves {} odd bits", known, bit_length(twist.rest));
 }
 
 void print_inspection(const InspectedPrime& inspected) {
@@ -63,6 +74,11 @@ void print_inspection(const InspectedPrime& inspected) {
             ? fmt::format("about {} field products, for degree m", Cell::rounded(shape.isogeny_cost).text)
             : fmt::format("not practical: {} bits of m have no factor below {}", bit_length(shape.m.rest),
                           trial_division_bound));
+    const Factors twist = moduli::twist_factors(inspected.p, inspected.twist_bound);
+    row("twist", twist_text(twist));
+    row("smooth part",
+        fmt::format("{:.1f} bits of p^2 - 1 are in primes up to {}",
+                    moduli::smooth_bits(inspected.p, inspected.twist_bound), inspected.twist_bound));
     if (inspected.bases.empty()) row("PMNS bases", "none");
     for (const FoundPmnsBasis& found : inspected.bases) {
         row(&found == inspected.bases.data() ? "PMNS bases" : "",
@@ -76,6 +92,8 @@ public:
     void declare(Options& options) override {
         options.text("P", "PRIME", text_, "An odd number, as an expression or a preset", Options::required);
         declare_word(options, word_bits_);
+        options.number("--smooth", twist_bound_, 2, trial_division_bound,
+                       "The largest prime to look for in p - 1 (default: 2^20)");
         options.text("--certificate", "FILE", certificate_path_,
                      "Write a proof of primality, which `isoforge verify` checks");
     }
@@ -83,7 +101,7 @@ public:
     int run(Format format) override {
         const ExitOnSignal signals;
         const auto [shape, certificate] = moduli::inspect(text_, word_bits_);
-        InspectedPrime inspected{shape.p(), shape, {}};
+        InspectedPrime inspected{shape.p(), shape, {}, twist_bound_};
         if (certificate_path_) {
             if (!certificate)
                 throw InputError("there is no certificate: {} is {}", excerpt(text_), describe(shape));
@@ -98,6 +116,7 @@ private:
     std::string text_;
     std::optional<std::string> certificate_path_;
     unsigned word_bits_ = moduli::default_word_bits;
+    std::uint32_t twist_bound_ = trial_division_bound;
 };
 
 const Registration<InspectCommand> inspect_command("inspect",

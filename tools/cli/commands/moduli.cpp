@@ -1,6 +1,7 @@
 #include "host/finder/campaign/summary.hpp"
 #include "host/library/field/reduction_plan.hpp"
 #include "tools/cli/search/hit_file.hpp"
+#include "tools/cli/search/order_options.hpp"
 #include "tools/cli/search/report.hpp"
 #include "tools/cli/search/space_options.hpp"
 #include "tools/cli/support/command.hpp"
@@ -20,12 +21,14 @@ public:
         options.flag("--aligned", filters_.aligned, "Only x that is a multiple of the word size");
         declare_spare_bits(options, filters_);
         options.number("--top", top_, 1, UINT32_MAX, "How many to print (default: 20 in a table, else all)");
+        order_.declare(options);
         declare_word(options, word_bits_);
         options.threads(threads_);
         options.allow_csv();
     }
 
     int run(Format format) override {
+        criterion_ = moduli::Criterion(order_.choice(word_bits_));
         std::error_code unreadable;
         return std::filesystem::is_directory(path_, unreadable) ? rank_run(format) : rank_file(format);
     }
@@ -62,7 +65,9 @@ private:
         filters_.word_bits = word_bits_ != 0 ? word_bits_ : their_word_bits;
         check_spare_bits(filters_);
         const std::size_t top = top_.value_or(format == Format::text ? default_top : SIZE_MAX);
-        print_moduli(moduli::best_moduli(odd_parts, filters_, top, threads_, StopOnSignal::flag()), format);
+        print_moduli(
+            moduli::best_moduli(odd_parts, filters_, top, threads_, StopOnSignal::flag(), criterion_), format,
+            order_.columns(criterion_));
         if (StopOnSignal::flag())
             fmt::print(stderr, "This result is partial: some values or proofs may be missing.\n");
         return StopOnSignal::exit_status();
@@ -71,6 +76,8 @@ private:
     std::string path_;
     moduli::Filters filters_;
     std::optional<std::size_t> top_;
+    OrderOptions order_;
+    moduli::Criterion criterion_;
     unsigned word_bits_ = 0;  // as in the file
     unsigned threads_ = 1;
 };

@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include "host/library/field/reduction_plan.hpp"
-#include "host/toolkit/number/compound.hpp"
 #include "host/toolkit/number/pasted.hpp"
+#include "tools/cli/search/order_options.hpp"
 #include "tools/cli/search/report.hpp"
 #include "tools/cli/search/space_options.hpp"
 #include "tools/cli/support/command.hpp"
@@ -14,65 +14,73 @@
 namespace isoforge::cli {
 namespace {
 
-moduli::Variable parse_variable(const std::string& text) {
-    const std::string plain = plain_text(text);
-    const std::size_t equals = plain.find('=');
-    if (equals == std::string::npos)
-        throw InputError("{} is not NAME=LO:HI or NAME=LO:HI:STEP", excerpt(text));
-    const auto [first, last, step] = parse_progression(plain.substr(equals + 1));
-    return {std::string(trimmed({plain.data(), equals})), first, last, step};
-}
-
 class ScanCommand : public Command {
 public:
     void declare(Options& options) override {
-        options.text("--form", "EXPR", form_, "An expression in some variables; it may use primorial(n)",
-                     Options::required);
+        options.text("--form", "EXPR", request_.form,
+                     "An expression in some variables; it may use primorial(n)", Options::required);
         options.add(
-            "--range", "NAME=LO:HI[:STEP]", "The values of a variable, both ends included",
-            [this](const std::string& text) { ranges_.push_back(parse_variable(text)); }, Options::repeated);
-        declare_range(options, "--bits", bits_, max_modulus_bits, "The length of p");
-        declare_spare_bits(options, filters_);
-        declare_word(options, filters_.word_bits);
-        options.number("--top", top_, 1, UINT32_MAX, "How many to print (default: all)");
+            "--range", "NAME=LO:HI[:STEP]",
+            "The values of a variable, both ends included, or a list such as f=3,5,7; it may use other "
+            "variables",
+            [this](const std::string& text) { request_.ranges.push_back(moduli::Variable::parse(text)); },
+            Options::repeated);
+        options.texts(
+            "--where", "EXPR", request_.conditions,
+            "A condition on the variables and p, such as isprime(l), 3^b>=2^256 or smooth(p-1,2048)>2^100");
+        declare_range(options, "--bits", request_.bits, max_modulus_bits, "The length of p");
+        declare_spare_bits(options, request_.filters);
+        declare_word(options, word_bits_);
+        options.number("--top", request_.top, 1, UINT32_MAX, "How many to print (default: all)");
+        order_.declare(options);
         options.threads(threads_);
         options.allow_csv();
     }
 
     int run(Format format) override {
-        check_spare_bits(filters_);
-        const Expression form(form_);
-        const moduli::Scan scan(form, ranges_, bits_, filters_);
+        if (word_bits_ != 0) request_.filters.word_bits = word_bits_;
+        check_spare_bits(request_.filters);
+        request_.order = order_.choice(word_bits_);
+        const moduli::Scan scan(request_);
         const auto total = static_cast<double>(scan.candidates());
 
         const StopOnSignal signals;
-        constexpr double worth_saying = 2;
-        if (const double seconds = scan.predict_seconds(threads_, StopOnSignal::flag());
-            seconds > worth_saying) {
-            fmt::print(stderr, "Scanning {} candidates will take about {}\n", count_text(total),
-                       duration_text(seconds));
-        }
-        moduli::Ranking ranking(filters_, top_);
-        const auto [tried, not_integers] = scan_with_progress(scan, ranking);
-        if (not_integers > 0) {
+        announce(scan);
+        moduli::Ranking ranking = scan.empty_ranking();
+        const moduli::Scan::Counts counts = scan_with_progress(scan, ranking);
+        if (counts.not_integers > 0) {
             fmt::print(stderr, "Skipped {} of {} candidates, where the form is not an integer.\n",
-                       not_integers, tried);
+                       counts.not_integers, counts.tried);
         }
+        if (const auto obstacle = scan.obstacle(counts)) fmt::print(stderr, "warning: {}\n", *obstacle);
         const std::vector<moduli::Shape> primes = ranking.proved(threads_, StopOnSignal::flag());
-        print_moduli(primes, format, form.variables());
-        if (format == Format::text && !primes.empty() && !form.variables().empty()) {
-            fmt::print("{}: values at which {} is p.\n", fmt::join(form.variables(), ", "),
-                       excerpt(plain_expression(form_)));
+        ModuliColumns columns = order_.columns(scan.criterion());
+        columns.variables = scan.variables();
+        columns.twist_bound = request_.order.twist_bound;
+        print_moduli(primes, format, columns);
+        if (format == Format::text && !primes.empty() && !scan.variables().empty()) {
+            fmt::print("{}: values at which {} is p.\n", fmt::join(scan.variables(), ", "),
+                       excerpt(plain_expression(request_.form)));
         }
         if (!StopOnSignal::flag()) return done;
         fmt::print(
             stderr,
             "This result is partial: {:.3g}% of the candidates were tried, and proofs may be missing.\n",
-            100 * tried / total);
+            100 * counts.tried / total);
         return StopOnSignal::exit_status();
     }
 
 private:
+    void announce(const moduli::Scan& scan) const {
+        constexpr double worth_saying = 2;
+        const std::optional<double> seconds = scan.predict_seconds(threads_, StopOnSignal::flag());
+        if (seconds <= worth_saying) return;
+        const bool could_sieve = scan.criterion().is_by_twist() && request_.top == SIZE_MAX;
+        fmt::print(stderr, "Scanning {} candidates will take about {}{}\n",
+                   count_text(static_cast<double>(scan.candidates())), duration_text(*seconds),
+                   could_sieve ? "; with --top, a polynomial form is sieved far faster" : "");
+    }
+
     moduli::Scan::Counts scan_with_progress(const moduli::Scan& scan, moduli::Ranking& ranking) const {
         Progress progress;
         return scan.run(ranking, threads_, StopOnSignal::flag(), [&](std::uint64_t tried) {
@@ -83,11 +91,9 @@ private:
         });
     }
 
-    std::string form_;
-    std::vector<moduli::Variable> ranges_;
-    std::optional<moduli::Range> bits_;
-    moduli::Filters filters_;
-    std::size_t top_ = SIZE_MAX;
+    moduli::ScanRequest request_;
+    OrderOptions order_;
+    unsigned word_bits_ = 0;  // unless it is given
     unsigned threads_ = 1;
 };
 

@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "host/finder/moduli/twist.hpp"
 #include "host/finder/search/count.hpp"
 
 namespace isoforge::cli {
@@ -55,18 +56,39 @@ Json candidates_keys(const search::Estimator& estimator, unsigned threads) {
             {"exact", exact}};
 }
 
-void print_moduli(std::span<const moduli::Shape> ranked, Format format,
-                  std::span<const std::string> variables) {
+namespace {
+
+Cell score_cell(const std::optional<mpq_class>& score) {
+    if (!score) return {};
+    if (score->get_den() != 1) return {score->get_d(), "{:.6g}"};
+    return bit_length(score->get_num()) <= 53 ? Cell(score->get_num().get_si())
+                                              : Cell(score->get_num().get_str());
+}
+
+Json ranked_json(const moduli::Shape& shape, const ModuliColumns& extra) {
+    Json object = to_json(shape);
+    const auto exact = [](const Integer& n) {
+        return bit_length(n) <= 53 ? Json(n.get_si()) : Json(n.get_str());
+    };
+    for (std::size_t i = 0; i < extra.variables.size(); ++i)
+        object["values"][extra.variables[i]] = exact(shape.values[i]);
+    if (extra.twist_bound > 0)
+        object["twist_factors"] = to_json(moduli::twist_factors(shape.p(), extra.twist_bound));
+    if (extra.shows_twist) object["smooth_bits"] = moduli::smooth_bits(shape.p(), extra.twist_bound);
+    if (extra.criterion != nullptr && extra.criterion->expression() != nullptr) {
+        const auto& score = shape.score;
+        object["score"] = !score                  ? Json()
+                          : score->get_den() == 1 ? exact(score->get_num())
+                                                  : Json(score->get_d());
+    }
+    return object;
+}
+
+}  // namespace
+
+void print_moduli(std::span<const moduli::Shape> ranked, Format format, const ModuliColumns& extra) {
     if (format == Format::json) {
-        for (const moduli::Shape& shape : ranked) {
-            Json object = to_json(shape);
-            for (std::size_t i = 0; i < variables.size(); ++i) {
-                const Integer& value = shape.values[i];
-                object["values"][variables[i]] =
-                    bit_length(value) <= 53 ? Json(value.get_si()) : Json(value.get_str());
-            }
-            print_line(object);
-        }
+        for (const moduli::Shape& shape : ranked) print_line(ranked_json(shape, extra));
         return;
     }
     if (ranked.empty() && format == Format::text) return fmt::print("No prime among them.\n");
@@ -79,7 +101,11 @@ void print_moduli(std::span<const moduli::Shape> ranked, Format format,
                                        {"reduction_products", "reduction"},
                                        {"isogeny_cost", "isogeny"},
                                        {"primality", "prime"}};
-    for (const std::string& name : variables) columns.push_back({"value_" + name, name});
+    for (const std::string& name : extra.variables) columns.push_back({"value_" + name, name});
+    const bool shows_score = extra.criterion != nullptr && extra.criterion->expression() != nullptr &&
+                             !extra.criterion->is_by_twist();
+    if (shows_score) columns.push_back({"score", "score"});
+    if (extra.shows_twist) columns.insert(columns.end(), {{"smooth_bits", "smooth"}, {"twist", "twist"}});
     Table table(
         ranked.empty() ? "" : fmt::format("The best moduli, for {}-bit words", ranked.front().word_bits),
         columns);
@@ -95,12 +121,22 @@ void print_moduli(std::span<const moduli::Shape> ranked, Format format,
                               shape.primality == moduli::Primality::proved ? "proved" : "probable"};
         for (const Integer& value : shape.values)
             row.push_back(value.fits_slong_p() ? Cell(value.get_si()) : Cell(value.get_str()));
+        if (shows_score) row.push_back(score_cell(shape.score));
+        if (extra.shows_twist) {
+            row.emplace_back(moduli::smooth_bits(shape.p(), extra.twist_bound), "{:.1f}");
+            row.emplace_back(Factors{moduli::twist_factors(shape.p(), extra.twist_bound).powers}.to_string());
+        }
         table.add(std::move(row));
     }
     table.print(format);
-    if (format == Format::text) {
+    if (format != Format::text) return;
+    fmt::print(
+        "reduction: word products in one reduction. isogeny: estimated field products for degree m.\n");
+    if (shows_score) fmt::print("score: {}; the least is best.\n", extra.criterion->meaning());
+    if (extra.shows_twist) {
         fmt::print(
-            "reduction: word products in one reduction. isogeny: estimated field products for degree m.\n");
+            "smooth: bits of p^2 - 1 in primes up to {}. twist: the odd ones among them that divide p - 1.\n",
+            extra.twist_bound);
     }
 }
 

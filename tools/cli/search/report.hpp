@@ -30,8 +30,14 @@ Json summary_of(const search::Space& space, std::size_t hits);
 // Its keys "candidates" and "exact", for a whole space.
 Json candidates_keys(const search::Estimator& estimator, unsigned threads);
 
-// `variables` names the values of a scan.
-void print_moduli(std::span<const moduli::Shape> ranked, Format format,
-                  std::span<const std::string> variables = {});
+// What a list of moduli shows beside their shapes.
+struct ModuliColumns {
+    std::span<const std::string> variables = {};   // of a scan
+    const moduli::Criterion* criterion = nullptr;  // for the scores
+    std::uint32_t twist_bound = 0;                 // unless it is 0, JSON has the primes of p - 1 up to it
+    bool shows_twist = false;                      // and so has a table
+};
+
+void print_moduli(std::span<const moduli::Shape> ranked, Format format, const ModuliColumns& extra = {});
 
 }  // namespace isoforge::cli

@@ -11,6 +11,7 @@
 #include "host/finder/moduli/certificate_json.hpp"
 #include "host/finder/moduli/inspection.hpp"
 #include "host/finder/moduli/scan.hpp"
+#include "host/finder/moduli/twist.hpp"
 #include "host/toolkit/json/record.hpp"
 #include "host/toolkit/number/compound.hpp"
 #include "host/toolkit/number/presets.hpp"
@@ -29,10 +30,22 @@ std::optional<Range> range_of(const Interval& interval) {
     return Range{interval->first, interval->second};
 }
 
+// The text, the bound of the twist, and the word size of a workload.
+using OrderMembers = std::tuple<std::string, std::uint32_t, unsigned>;
+
+OrderChoice order_of(const OrderMembers& members) {
+    return {std::get<0>(members), std::get<1>(members), std::get<2>(members)};
+}
+
+nb::dict exponents_of(const Factors& factors) {
+    nb::dict exponents;
+    for (const auto [prime, exponent] : factors.powers) exponents[nb::int_(prime)] = exponent;
+    return exponents;
+}
+
 // The arguments of the package's Modulus.
-nb::dict members_of(const Shape& shape, std::span<const std::string> variables = {}) {
-    nb::dict factors;
-    for (const auto [prime, exponent] : shape.m.powers) factors[nb::int_(prime)] = exponent;
+nb::dict members_of(const Shape& shape, std::uint32_t twist_bound,
+                    std::span<const std::string> variables = {}) {
     nb::dict values;
     for (std::size_t i = 0; i < variables.size(); ++i) values[variables[i].c_str()] = shape.values[i];
 
@@ -43,52 +56,56 @@ nb::dict members_of(const Shape& shape, std::span<const std::string> variables =
     members["bits"] = shape.bits;
     members["two_power"] = shape.x;
     members["m"] = shape.m.value();
-    members["factors"] = factors;
+    members["factors"] = exponents_of(shape.m);
     members["word"] = shape.word_bits;
     members["spare_bits"] = shape.spare_bits;
     members["zero_words"] = nb::tuple(nb::cast(shape.zero_words));
     members["reduction_products"] = shape.products;
     members["isogeny_cost"] = shape.isogeny_cost;
     members["values"] = values;
+    members["twist_factors"] = exponents_of(twist_factors(shape.p(), twist_bound));
+    if (const auto& score = shape.score)
+        members["score"] =
+            score->get_den() == 1 ? nb::cast(Integer(score->get_num())) : nb::cast(score->get_d());
     return members;
 }
 
-nb::list list_of(const std::vector<Shape>& shapes, std::span<const std::string> variables = {}) {
+nb::list list_of(const std::vector<Shape>& shapes, std::uint32_t twist_bound,
+                 std::span<const std::string> variables = {}) {
     nb::list all;
-    for (const Shape& shape : shapes) all.append(members_of(shape, variables));
+    for (const Shape& shape : shapes) all.append(members_of(shape, twist_bound, variables));
     return all;
 }
 
 // Each m comes with the expression that it was typed as, or with an empty one.
 nb::list rank(const std::vector<std::pair<Integer, std::string>>& odd_parts, const Interval& two_power,
-              bool aligned, unsigned word_bits, unsigned spare_bits, std::size_t top, unsigned threads) {
+              bool aligned, unsigned word_bits, unsigned spare_bits, std::size_t top, unsigned threads,
+              const OrderMembers& order) {
     const Filters filters{word_bits, range_of(two_power), aligned, spare_bits};
-    return list_of(watched([=](StopFlag& stop) {
+    const auto work = [=, criterion = Criterion(order_of(order))](StopFlag& stop) {
         const auto factors_at = [&](std::size_t i) {
             const auto& [m, typed] = odd_parts[i];
             return factor(m, typed.empty() ? std::vector<Integer>() : prime_expression(typed).parts());
         };
-        return best_moduli({odd_parts.size(), factors_at}, filters, top, threads, stop);
-    }));
+        return best_moduli({odd_parts.size(), factors_at}, filters, top, threads, stop, criterion);
+    };
+    return list_of(watched(work), order_of(order).twist_bound);
 }
 
-// Each range is (name, first, last, step).
-nb::list scan_form(const std::string& text,
-                   const std::vector<std::tuple<std::string, Integer, Integer, Integer>>& ranges,
-                   const Interval& bits, unsigned word_bits, unsigned spare_bits, std::size_t top,
-                   unsigned threads) {
-    const Expression form(text);
-    const Filters filters{word_bits, {}, false, spare_bits};
-    std::vector<Variable> variables;
-    variables.reserve(ranges.size());
-    for (const auto& [name, first, last, step] : ranges) variables.push_back({name, first, last, step});
-    const auto work = [scan = Scan(form, variables, range_of(bits), filters), filters, top,
-                       threads](StopFlag& stop) {
-        Ranking ranking(filters, top);
-        scan.run(ranking, threads, stop, [](std::uint64_t /*tried*/) {});
-        return stop ? std::vector<Shape>() : ranking.proved(threads, stop);
-    };
-    return list_of(watched(work), form.variables());
+// Each range is a name and its values as text. Returns the primes, and what stopped every candidate.
+nb::tuple scan_form(const std::string& form, const std::vector<std::pair<std::string, std::string>>& ranges,
+                    const std::vector<std::string>& conditions, const Interval& bits, unsigned word_bits,
+                    unsigned spare_bits, std::size_t top, unsigned threads, const OrderMembers& order) {
+    ScanRequest request{
+        form, {}, conditions, range_of(bits), {word_bits, {}, false, spare_bits}, order_of(order), top};
+    for (const auto& [name, values] : ranges) request.ranges.push_back({name, values});
+    const Scan scan(request);
+    const auto [primes, obstacle] = watched([scan, threads](StopFlag& stop) {
+        Ranking ranking = scan.empty_ranking();
+        const Scan::Counts counts = scan.run(ranking, threads, stop, [](std::uint64_t /*tried*/) {});
+        return std::pair(stop ? std::vector<Shape>() : ranking.proved(threads, stop), scan.obstacle(counts));
+    });
+    return nb::make_tuple(list_of(primes, request.order.twist_bound, scan.variables()), obstacle);
 }
 
 // The arguments of the package's Certificate: p, the primes, and a Lucas parameter or else a base.
@@ -108,9 +125,9 @@ Certificate certificate_of(const CertificateMembers& members) {
 }
 
 // The members of the Modulus, what its primality means, and those of its certificate.
-nb::tuple inspect_number(const std::string& text, unsigned word_bits) {
+nb::tuple inspect_number(const std::string& text, unsigned word_bits, std::uint32_t twist_bound) {
     const auto [shape, certificate] = watched([=](StopFlag& /*stop*/) { return inspect(text, word_bits); });
-    return nb::make_tuple(members_of(shape), describe(shape),
+    return nb::make_tuple(members_of(shape, twist_bound), describe(shape),
                           certificate ? nb::cast(members_of(*certificate)) : nb::none());
 }
 
@@ -148,6 +165,7 @@ nb::dict preset_expressions() {
 void bind_moduli(nb::module_& module) {
     module.attr("LIMITS")["number"] = Expression::max_bits;
     module.attr("LIMITS")["modulus"] = ISOFORGE_MAX_MODULUS_BITS;
+    module.attr("LIMITS")["smooth"] = trial_division_bound;
     module.def("parse_integer", parse_integer)
         .def("parse_real", parse_real)
         .def("parse_progression", progression_of)

@@ -240,20 +240,23 @@ def rank(
     spare_bits: int,
     top: int,
     threads: int,
+    order: tuple[str, int, int],
     /,
 ) -> list[_Members]: ...
 def scan(
     form: str,
-    ranges: Sequence[tuple[str, int, int, int]],
+    ranges: Sequence[tuple[str, str]],
+    conditions: Sequence[str],
     bits: tuple[int, int] | None,
     word: int,
     spare_bits: int,
     top: int,
     threads: int,
+    order: tuple[str, int, int],
     /,
-) -> list[_Members]: ...
+) -> tuple[list[_Members], str | None]: ...
 def inspect(
-    text: str, word: int, /
+    text: str, word: int, smooth: int, /
 ) -> tuple[_Members, str, tuple[int, list[int], int | None, int | None] | None]: ...
 def find_flaw(members: tuple[int, Sequence[int], int | None, int | None], /) -> str | None: ...
 def certificate_to_json(members: tuple[int, Sequence[int], int | None, int | None], /) -> str: ...

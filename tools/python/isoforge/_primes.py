@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import json
 import warnings
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
-from typing import Literal, SupportsIndex, TypeAlias, get_args
+from collections.abc import Iterable, Mapping, Set
+from dataclasses import dataclass, field
+from typing import Any, Literal, SupportsIndex, TypeAlias, get_args
 
 from . import _core
 from ._numbers import MODULUS_BITS, Number, as_written, brief, encodable, integer, positive
@@ -19,10 +19,13 @@ from ._options import (
     position,
     progression,
     thread_count,
+    whole,
     word_size,
 )
 
 Target: TypeAlias = Literal["armv7", "c", "cuda", "x86-64"]  # in the extension's order
+# Those of a variable: an interval, whose ends may be expressions in other variables, or a list or a set.
+Values: TypeAlias = Interval | tuple[Number, Number] | list[Any] | Set[Any]
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)
@@ -42,6 +45,8 @@ class Modulus:
     reduction_products: int  # word products in one Montgomery reduction
     isogeny_cost: float  # field products for the degree m; infinite if m is not fully factored
     values: Mapping[str, int]  # of the variables, if scan() found p
+    twist_factors: Mapping[int, int] = field(default_factory=dict, compare=False)  # small odd ones of p - 1
+    score: float | None = field(default=None, compare=False)  # in a chosen order, where the least is best
 
     def __index__(self) -> int:
         return self.p
@@ -107,9 +112,9 @@ class Certificate:
         raise ValueError("a certificate has either a lucas_parameter or a base")
 
 
-def inspect(p: Number, *, word: SupportsIndex = 32) -> Modulus:
-    """The shape, costs and primality of an odd number."""
-    members, _, _ = _core.inspect(_with_factors(p), word_size(word))
+def inspect(p: Number, *, word: SupportsIndex = 32, smooth: SupportsIndex = 2**20) -> Modulus:
+    """The shape, costs and primality of an odd number, and the primes of p - 1 up to `smooth`."""
+    members, _, _ = _core.inspect(_with_factors(p), word_size(word), _smoothness(smooth))
     return Modulus(**members)
 
 
@@ -118,7 +123,7 @@ def prove(p: Number) -> Certificate:
 
     It uses the factors that an expression or a Modulus shows.
     """
-    _, primality, proof = _core.inspect(_with_factors(p), 32)
+    _, primality, proof = _core.inspect(_with_factors(p), 32, 2)
     if proof is None:
         raise ValueError(f"there is no certificate: the number is {primality}")
     value, primes, lucas_parameter, base = proof
@@ -131,13 +136,16 @@ def moduli(
     two_power: Interval | None = None,
     aligned: bool = False,
     spare_bits: SupportsIndex = 0,
-    word: SupportsIndex = 32,
+    word: SupportsIndex | None = None,
+    order: str = "default",
+    smooth: SupportsIndex = 2**14,
     top: SupportsIndex | None = None,
     threads: SupportsIndex | None = None,
 ) -> list[Modulus]:
     """The primes 2^x * m - 1 that these odd m give, best first.
 
     x is in `two_power`, by default within 10 of the length of m. If `aligned`, it is a multiple of `word`.
+    `order`, `smooth` and `word` are those of scan().
     """
     if isinstance(hits, str | bytes | bytearray):
         raise TypeError("hits must be a list of numbers; put a single one in brackets")
@@ -146,28 +154,54 @@ def moduli(
         if m % 2 == 0 or m.bit_length() >= MODULUS_BITS:
             raise ValueError(f"m must be odd and shorter than {MODULUS_BITS} bits, not {brief(m)}")
     powers = None if two_power is None else interval("two_power", two_power, MODULUS_BITS)
-    found = _core.rank(odd_parts, powers, bool(aligned), *_ranking(word, spare_bits, top, threads))
+    found = _core.rank(
+        odd_parts,
+        powers,
+        bool(aligned),
+        *_ranking(word, spare_bits, top, threads),
+        _order(order, smooth, word),
+    )
     return [Modulus(**members) for members in found]
 
 
 def scan(
     form: str,
-    ranges: Mapping[str, Interval],
+    ranges: Mapping[str, Values],
     *,
+    where: str | Iterable[str] = (),
     bits: Interval | None = None,
     spare_bits: SupportsIndex = 0,
-    word: SupportsIndex = 32,
+    word: SupportsIndex | None = None,
+    order: str = "default",
+    smooth: SupportsIndex = 2**14,
     top: SupportsIndex | None = None,
     threads: SupportsIndex | None = None,
 ) -> list[Modulus]:
-    """Every prime of a form such as "f*2^e-1", once, best first. `ranges` has the values of each variable."""
+    """Every prime of a form such as "f*2^e-1", once, best first. `ranges` has the values of each variable.
+
+    `where` has conditions on the variables and p, such as "isprime(f)"; one that never held gives a warning.
+    `order` is a workload ("two", "odd" or "both"), "twist" for the part of p^2 - 1 in primes up to `smooth`,
+    or an expression. Without a `word`, shapes count 32-bit words and workloads 64-bit ones.
+    """
     given = dict(ranges)
     for name in _core.variables(encodable(form)):
         if name not in given:
             raise ValueError(f"the variable {name} has no range")
-    variables = [(encodable(name), *progression(name, values)) for name, values in given.items()]
+    variables = [(encodable(name), _values_text(name, values)) for name, values in given.items()]
+    conditions = [
+        encodable(text) for text in ([where] if isinstance(where, str) else entries("where", where))
+    ]
     lengths = None if bits is None else interval("bits", bits, MODULUS_BITS)
-    found = _core.scan(form, variables, lengths, *_ranking(word, spare_bits, top, threads))
+    found, obstacle = _core.scan(
+        form,
+        variables,
+        conditions,
+        lengths,
+        *_ranking(word, spare_bits, top, threads),
+        _order(order, smooth, word),
+    )
+    if obstacle:
+        warnings.warn(obstacle, stacklevel=2)
     return [Modulus(**members) for members in found]
 
 
@@ -194,9 +228,35 @@ def _with_factors(p: Number) -> str:
     return p.expression if isinstance(p, Modulus) and integer(p.expression) == p.p else as_written(p)
 
 
+def _values_text(name: str, values: Values) -> str:
+    def text(number: Number) -> str:
+        return encodable(number) if isinstance(number, str) else hex(whole(name, number))
+
+    if isinstance(values, str):
+        return encodable(values)
+    if isinstance(values, list | Set):
+        if not values:
+            raise ValueError(f"the list of {name} is empty")
+        return ",".join(map(text, values))
+    if isinstance(values, tuple) and len(values) == 2:
+        return ":".join(map(text, values))
+    return ":".join(map(hex, progression(name, values)))
+
+
+def _smoothness(bound: SupportsIndex) -> int:
+    return bounded("smooth", bound, 2, _core.LIMITS["smooth"])
+
+
+def _order(order: str, smooth: SupportsIndex, word: SupportsIndex | None) -> tuple[str, int, int]:
+    return encodable(order), _smoothness(smooth), 64 if word is None else word_size(word)
+
+
 def _ranking(
-    word: SupportsIndex, spare_bits: SupportsIndex, top: SupportsIndex | None, threads: SupportsIndex | None
+    word: SupportsIndex | None,
+    spare_bits: SupportsIndex,
+    top: SupportsIndex | None,
+    threads: SupportsIndex | None,
 ) -> tuple[int, int, int, int]:
-    word_bits = word_size(word)
+    word_bits = 32 if word is None else word_size(word)
     places = MOST_64 if top is None else bounded("top", top, 1, MOST_64)
     return word_bits, bounded("spare_bits", spare_bits, 0, word_bits - 1), places, thread_count(threads)

@@ -1,0 +1,4 @@
+add_library(isoforge_compare STATIC chart.cpp figures.cpp measurement.cpp verdict.cpp)
+target_link_libraries(isoforge_compare
+  PUBLIC isoforge_number PRIVATE isoforge_options isoforge_timing isoforge_moduli isoforge_emit)
+target_link_libraries(isoforge_internals INTERFACE isoforge_compare)

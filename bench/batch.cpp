@@ -4,6 +4,7 @@
 #include "bench/batch/plot.hpp"
 #include "bench/support/gpu_options.hpp"
 #include "host/library/batch/lanes/lane_field.hpp"
+#include "host/toolkit/timing/processor.hpp"
 #include "tools/cli/support/backend.hpp"
 #include "tools/cli/support/command.hpp"
 #include "tools/cli/support/job_fields.hpp"
@@ -63,6 +64,7 @@ public:
         std::vector<Workload> workloads;
         workloads.reserve(primes_.size());
         for (const std::string& prime : primes_) workloads.push_back(workload_of(prime));
+        if (!svg_path_.empty()) cli::check_writable(svg_path_);
         open_machine(workloads.front().field());
         if (machine_.is_simulated() && !svg_path_.empty()) {
             throw InputError("--svg: the simulator gives no times to plot; use --backend cpu");
@@ -82,8 +84,8 @@ public:
             return cli::done;
         }
         if (format != Format::csv) limits().print(format);
-        rates(comparisons).print(format);
-        if (!svg_path_.empty()) cli::write_output(svg_path_, plot(comparisons));
+        rates(comparisons, format).print(format);
+        if (!svg_path_.empty()) cli::write_output(svg_path_, plot(comparisons, devices()));
         return cli::done;
     }
 
@@ -116,6 +118,15 @@ private:
         if (!machine_.gpus.empty()) machine_.gpu = gpu_limits(machine_.gpus.front().ordinal);
     }
 
+    std::string cpu_name() const {
+        return fmt::format("{}, {} thread{}", processor_name(), machine_.threads,
+                           machine_.threads == 1 ? "" : "s");
+    }
+
+    std::string devices() const {
+        return "CPU: " + cpu_name() + (machine_.gpus.empty() ? "" : "; GPU: " + machine_.gpus.front().name);
+    }
+
     Table limits() const {
         Table table("batch limits", {{"device", "device"},
                                      {"word_products_per_second", "word products/s"},
@@ -126,12 +137,20 @@ private:
             table.add(
                 {device, cell(limits.word_products), cell(limits.memory_bytes), cell(limits.bus_bytes)});
         };
-        add(fmt::format("CPU, {} threads", machine_.threads), machine_.cpu);
+        add(cpu_name(), machine_.cpu);
         if (!machine_.gpus.empty()) add(machine_.gpus.front().name, machine_.gpu);
         return table;
     }
 
-    // A row for each series at each size asked for, or else at its largest. `finish` gives the last columns.
+    // Those that are plotted, or else those asked for, or else the largest.
+    std::vector<std::size_t> printed_sizes(const Series& series) const {
+        if (svg_path_.empty()) return sizes_.empty() ? std::vector{series.rates.rbegin()->first} : sizes_;
+        std::vector<std::size_t> plotted(series.rates.size());
+        std::ranges::transform(series.rates, plotted.begin(), [](const auto& point) { return point.first; });
+        return plotted;
+    }
+
+    // A row for each series at each size. `finish` gives the last columns.
     template <class Finish>
     Table table_of(const std::string& title, const std::vector<Comparison>& comparisons,
                    const std::vector<Table::Column>& last_columns, const Finish& finish) const {
@@ -148,8 +167,7 @@ private:
         for (std::size_t i = 0; i < comparisons.size(); ++i) {
             for (const Series& series : comparisons[i].series) {
                 const double products = series.needs.word_products;
-                for (const std::size_t size :
-                     sizes_.empty() ? std::vector{series.rates.rbegin()->first} : sizes_) {
+                for (const std::size_t size : printed_sizes(series)) {
                     std::vector<Cell> row{primes_[i],
                                           degree_,
                                           operation_names[operation_],
@@ -166,23 +184,31 @@ private:
         return table;
     }
 
-    Table rates(const std::vector<Comparison>& comparisons) const {
-        const auto finish = [](const Comparison& comparison, const Series& series, std::size_t size) {
-            const double rate = series.rates.at(size);
-            const auto ceiling = series.ceiling();
+    // For people, the processor stands once, above the limits.
+    Table rates(const std::vector<Comparison>& comparisons, Format format) const {
+        const std::string processor = cpu_name();
+        const auto finish = [&](const Comparison& comparison, const Series& series, std::size_t size) {
+            const Rate rate = series.rates.at(size);
+            const auto ceiling = series.ceiling(size);
             const auto wins_from = comparison.wins_from(series);
-            return std::vector<Cell>{Cell(rate, "{:.3e}"), ceiling ? Cell(ceiling->name) : Cell(),
-                                     ceiling ? Cell(rate / ceiling->rate, "{:.2f}") : Cell(),
-                                     Cell(rate / comparison.series.front().rate_near(size), "{:.1f}"),
-                                     wins_from ? Cell(*wins_from) : Cell()};
+            const auto gain_over = [&](std::size_t i) {
+                return Cell(rate.best / comparison.series[i].rate_near(size), "{:.2f}");
+            };
+            return std::vector<Cell>{Cell(rate.best, "{:.3e}"),
+                                     Cell(100 * rate.spread(), "{:.1f}"),
+                                     ceiling ? Cell(ceiling->name) : Cell(),
+                                     ceiling ? Cell(rate.best / ceiling->rate, "{:.2f}") : Cell(),
+                                     gain_over(0),
+                                     gain_over(1),
+                                     wins_from ? Cell(*wins_from) : Cell(),
+                                     processor};
         };
-        return table_of("batch", comparisons,
-                        {{"per_second", "results/s"},
-                         {"limit", "limit"},
-                         {"share_of_limit", "share"},
-                         {"times_gmp", "x GMP"},
-                         {"gpu_wins_from", "wins from"}},
-                        finish);
+        std::vector<Table::Column> columns{
+            {"per_second", "results/s"},   {"spread_percent", "spread %"}, {"limit", "limit"},
+            {"share_of_limit", "share"},   {"times_gmp", "x GMP"},         {"times_scalar", "x scalar"},
+            {"gpu_wins_from", "wins from"}};
+        if (format != Format::text) columns.push_back({"processor", "processor"});
+        return table_of("batch", comparisons, columns, finish);
     }
 
     Table counts(const std::vector<Comparison>& comparisons) const {

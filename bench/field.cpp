@@ -79,7 +79,8 @@ Table operations(std::span<const std::string> primes) {
                  {"fp2_sqr_ns", "Fp2 sqr"},
                  {"portable_mul_ns", "portable mul"},
                  {"gmp_mul_ns", "GMP mul"},
-                 {"ratio", "mul/GMP"}});
+                 {"ratio", "mul/GMP"},
+                 {"times_gmp", "x GMP"}});
     for (const std::string& prime : primes) {
         const Integer p = parse_prime(prime);
         const auto ns = least_ns(
@@ -88,7 +89,7 @@ Table operations(std::span<const std::string> primes) {
                        field_chain(p, mul, {.kernels = ISOFORGE_KERNELS_PORTABLE}), gmp_chain(p)});
         std::vector<Cell> row{prime, limbs_of(p).size()};
         std::ranges::transform(ns, std::back_inserter(row), duration);
-        row.push_back(ratio(ns[1], ns.back()));
+        row.insert(row.end(), {ratio(ns[1], ns.back()), ratio(ns.back(), ns[1])});
         table.add(std::move(row));
     }
     return table;

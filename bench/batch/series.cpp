@@ -1,5 +1,6 @@
 #include "bench/batch/series.hpp"
 
+#include <cmath>
 #include <list>
 #include <set>
 
@@ -16,16 +17,17 @@ constexpr std::size_t gpu_operand_bytes = 256 << 20;
 constexpr std::size_t cpu_operand_bytes = 1 << 20;
 constexpr std::size_t simulated_elements = 33;
 
+// The limit of memory is that of copying this much, counting both ends.
+constexpr double uncached_bytes = 256 << 20;
+
 // Runs until the least time has had a fair chance, but no longer for a slow trial than it must.
-double least_time(const Trial& trial, double budget) {
+Rate rate_of_trial(const Trial& trial, double results, double budget) {
     trial.run();
-    double least = seconds_of(trial.run);
-    for (double spent = least, runs = 1; spent < budget || (runs < 3 && spent < 1); ++runs) {
-        const double seconds = seconds_of(trial.run);
-        least = std::min(least, seconds);
-        spent += seconds;
-    }
-    return least;
+    std::vector<double> seconds;
+    for (double spent = 0; spent < budget || (seconds.size() < 5 && spent < 1);)
+        spent += seconds.emplace_back(seconds_of(trial.run));
+    std::ranges::sort(seconds);
+    return {results / seconds.front(), results / seconds[seconds.size() / 2]};
 }
 
 class Contest {
@@ -34,9 +36,8 @@ public:
         : work_(work), machine_(machine), sizes_(sizes), sweep_(sweep) {}
 
     std::vector<Series> run() {
-        measure({"CPU", "GMP", "resident"}, 1, [&](std::size_t elements) {
-            return Trial{[this, elements] { work_.run_gmp(elements, machine_.threads); }};
-        });
+        measure({"CPU", "GMP", "resident"}, 1,
+                [&](std::size_t elements) { return gmp_trial(work_, elements, machine_.threads); });
         measure({"CPU", "scalar", "resident"}, 1,
                 [&](std::size_t elements) { return scalar_trial(work_, elements, machine_.threads); });
         run_lanes();
@@ -63,7 +64,7 @@ private:
                     "",
                     "",
                     true,
-                    {products_for(plan.words, plan.word_products())},
+                    {gpu_products_for(plan.words, plan.word_products())},
                     machine_.gpu};
         std::list<core::Batch> batches;
         const auto open = [&](core::Device& device, isoforge_specialise specialise) {
@@ -80,7 +81,7 @@ private:
         lead.mode = "chain";
         if (lead.kernels != general.engine().kernels()) {
             lead.kernels = general.engine().kernels();
-            lead.needs.word_products = products_for(plan.words, plan.words * (plan.words + 1));
+            lead.needs.word_products = gpu_products_for(plan.words, plan.words * (plan.words + 1));
             measure_chain(lead, general);
         }
         if (const auto basis = gpu_pmns_of(work_)) {
@@ -136,13 +137,13 @@ private:
             const Trial trial = make_trial(elements);
             if (machine_.is_simulated()) {
                 trial.run();
-                series.rates[elements] = 0;
+                series.rates[elements] = {};
             } else {
-                const double budget = reported.contains(elements) ? 0.05 : 0.002;
-                series.rates[elements] = static_cast<double>(elements) * repeats / least_time(trial, budget);
+                const double budget = reported.contains(elements) ? 0.05 : 0.01;
+                series.rates[elements] =
+                    rate_of_trial(trial, static_cast<double>(elements) * repeats, budget);
             }
-            if (trial.results)
-                Workload::check(trial.results(), expected, series.device + " (" + series.kernels + ")");
+            Workload::check(trial.results(), expected, series.device + " (" + series.kernels + ")");
         }
         series_.push_back(std::move(series));
     }
@@ -166,6 +167,15 @@ private:
         return work_.word_products(n * n, n * (n + 1) / 2, static_cast<double>(reduction));
     }
 
+    // A thread that holds a whole value of 16 words or more takes one step of Karatsuba's method.
+    double gpu_products_for(std::size_t words, std::size_t reduction) const {
+        if (words < 16 || words > 32) return products_for(words, reduction);
+        const auto n = static_cast<double>(words);
+        const double low = std::ceil(n / 2);
+        return work_.word_products(2 * low * low + (n - low) * (n - low), n * (n + 1) / 2,
+                                   static_cast<double>(reduction));
+    }
+
     const Workload& work_;
     const Machine& machine_;
     const std::vector<std::size_t>& sizes_;
@@ -176,21 +186,22 @@ private:
 
 }  // namespace
 
-std::optional<Series::Ceiling> Series::ceiling() const {
+std::optional<Series::Ceiling> Series::ceiling(std::size_t elements) const {
     if (needs.word_products > 0 && limits.word_products == 0) return std::nullopt;
     std::optional<Ceiling> lowest;
     const auto consider = [&](const char* name, double limit, double need) {
         if (need > 0 && (!lowest || limit / need < lowest->rate)) lowest = {name, limit / need};
     };
     consider("arithmetic", limits.word_products, needs.word_products);
-    consider("memory", limits.memory_bytes, needs.memory_bytes);
+    if (needs.memory_bytes * static_cast<double>(elements) >= uncached_bytes)
+        consider("memory", limits.memory_bytes, needs.memory_bytes);
     consider("bus", limits.bus_bytes, needs.bus_bytes);
     return lowest;
 }
 
 double Series::rate_near(std::size_t elements) const {
     const auto above = rates.upper_bound(elements);
-    return (above == rates.begin() ? above : std::prev(above))->second;
+    return (above == rates.begin() ? above : std::prev(above))->second.best;
 }
 
 std::optional<std::size_t> Comparison::wins_from(const Series& challenger) const {
@@ -199,7 +210,7 @@ std::optional<std::size_t> Comparison::wins_from(const Series& challenger) const
     for (auto point = challenger.rates.rbegin(); point != challenger.rates.rend(); ++point) {
         const auto holds_out = [&](const Series& rival) {
             return !rival.is_on_gpu && rival.mode != "chain" &&
-                   rival.rate_near(point->first) >= point->second;
+                   rival.rate_near(point->first) >= point->second.best;
         };
         if (std::ranges::any_of(series, holds_out)) break;
         least = point->first;

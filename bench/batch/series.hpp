@@ -13,6 +13,15 @@
 
 namespace isoforge::bench::bulk {
 
+// Results a second, over the runs at one size.
+struct Rate {
+    double best = 0;
+    double median = 0;
+
+    // By which the median run is longer than the fastest.
+    double spread() const { return best / median - 1; }
+};
+
 struct Series {
     std::string device;
     std::string kernels;
@@ -23,16 +32,16 @@ struct Series {
     Limits needs = {};
     Limits limits = {};
 
-    // Results a second, by batch size. Zero where a size was checked but not timed.
-    std::map<std::size_t, double> rates = {};
+    // By batch size. Zero where a size was checked but not timed.
+    std::map<std::size_t, Rate> rates = {};
 
     struct Ceiling {
         const char* name;
         double rate;
     };
-    // The lowest of the limits.
-    std::optional<Ceiling> ceiling() const;
-    // At that size or, if it was not measured, the nearest below.
+    // The lowest of the limits on a batch of that size. That of memory binds only what no cache can hold.
+    std::optional<Ceiling> ceiling(std::size_t elements) const;
+    // The best at that size or, if it was not measured, the nearest below.
     double rate_near(std::size_t elements) const;
 };
 
@@ -49,7 +58,7 @@ struct Machine {
 
 struct Comparison {
     std::string title;
-    std::vector<Series> series;  // GMP's is first
+    std::vector<Series> series;  // GMP's is first, and the scalar loop's second
 
     // The least size measured from which a series on a GPU beats all those on the CPU, at every larger size
     // too. Chains have no such size, being measured only at the largest.

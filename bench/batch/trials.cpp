@@ -1,5 +1,7 @@
 #include "bench/batch/trials.hpp"
 
+#include "bench/support/gmp_field.hpp"
+
 namespace isoforge::bench::bulk {
 namespace {
 
@@ -53,7 +55,85 @@ void run_scalar(const Workload& work, Limb* r, const Limb* a, const Limb* b, std
     }
 }
 
+// For the first period of the elements; the others are copies.
+std::vector<Limb> decode_for_gmp(const Workload& work, const Bytes& bytes) {
+    const GmpField part(work.p(), 1);
+    const std::size_t part_bytes = work.field().encoded_size() / work.field().degree();
+    const std::size_t period = Workload::period * work.field().degree() * part.limbs();
+    std::vector<Limb> limbs(bytes.size() / part_bytes * part.limbs());
+    Integer value;
+    for (std::size_t at = 0; at < std::min(period, limbs.size()); at += part.limbs()) {
+        mpz_import(value.get_mpz_t(), part_bytes, -1, 1, 0, 0, &bytes[at / part.limbs() * part_bytes]);
+        part.set(&limbs[at], value);
+    }
+    for (std::size_t at = period; at < limbs.size(); ++at) limbs[at] = limbs[at - period];
+    return limbs;
+}
+
+// Montgomery's trick. No input is zero.
+void invert_by_gmp(GmpField& field, Limb* r, const Limb* a, std::size_t count) {
+    const std::size_t stride = field.limbs();
+    std::copy_n(a, stride, r);
+    for (std::size_t at = stride; at < count * stride; at += stride)
+        field.mul(r + at, r + at - stride, a + at);
+    std::vector<Limb> inverse(stride);
+    field.invert(inverse.data(), r + (count - 1) * stride);
+    for (std::size_t at = (count - 1) * stride; at > 0; at -= stride) {
+        field.mul(r + at, inverse.data(), r + at - stride);
+        field.mul(inverse.data(), inverse.data(), a + at);
+    }
+    std::ranges::copy(inverse, r);
+}
+
+void run_gmp(const Workload& work, GmpField& field, Limb* r, const Limb* a, const Limb* b,
+             std::size_t count) {
+    const auto each = [&, stride = field.limbs()](const auto& compute) {
+        for (std::size_t at = 0; at < count * stride; at += stride) compute(at);
+    };
+    switch (work.operation()) {
+        case ISOFORGE_OPERATION_ADD: return each([&](auto at) { field.add(r + at, a + at, b + at); });
+        case ISOFORGE_OPERATION_SUB: return each([&](auto at) { field.sub(r + at, a + at, b + at); });
+        case ISOFORGE_OPERATION_MUL: return each([&](auto at) { field.mul(r + at, a + at, b + at); });
+        case ISOFORGE_OPERATION_SQR: return each([&](auto at) { field.sqr(r + at, a + at); });
+        case ISOFORGE_OPERATION_SCALE: return each([&](auto at) { field.mul(r + at, a + at, b); });
+        case ISOFORGE_OPERATION_POW_VARTIME:
+            return each([&](auto at) { field.pow(r + at, a + at, work.exponent()); });
+        case ISOFORGE_OPERATION_INVERT: return invert_by_gmp(field, r, a, count);
+    }
+}
+
 }  // namespace
+
+Trial gmp_trial(const Workload& work, std::size_t elements, unsigned threads) {
+    const bool has_exponent = work.operation() == ISOFORGE_OPERATION_POW_VARTIME;
+    constexpr std::size_t grain = 16;
+    const std::size_t parts = std::clamp<std::size_t>(elements / grain, 1, threads);
+    const auto fields =
+        std::make_shared<std::vector<GmpField>>(parts, GmpField(work.p(), work.field().degree()));
+    const auto r = std::make_shared<std::vector<Limb>>(elements * fields->front().limbs());
+    const auto run = [&work, fields, r, elements, a = decode_for_gmp(work, work.a(elements)),
+                      b = decode_for_gmp(work, has_exponent ? Bytes{} : work.b(elements))] {
+        core::share_out(fields->size(), 1, fields->size(), [&](std::size_t first, std::size_t count) {
+            for (std::size_t part = first; part < first + count; ++part) {
+                const core::Slice slice(elements, fields->size(), part);
+                const std::size_t at = slice.first * fields->front().limbs();
+                run_gmp(work, (*fields)[part], &(*r)[at], &a[at], b.data() + (work.is_binary() ? at : 0),
+                        slice.count);
+            }
+        });
+    };
+    return {run, [&work, r, elements] {
+                GmpField part(work.p(), 1);
+                const unsigned degree = work.field().degree();
+                Bytes bytes;
+                for (std::size_t i = 0; i < std::min(elements, Workload::period) * degree; ++i) {
+                    std::ranges::copy(
+                        bytes_of(part.value(&(*r)[i * part.limbs()]), work.field().encoded_size() / degree),
+                        std::back_inserter(bytes));
+                }
+                return bytes;
+            }};
+}
 
 Trial scalar_trial(const Workload& work, std::size_t elements, unsigned threads) {
     const core::Field& field = work.field();

@@ -11,10 +11,12 @@ namespace isoforge::bench::bulk {
 
 struct Trial {
     std::function<void()> run;  // returns when the results are ready
-    // Canonical bytes: all the results, or their first period. Absent for GMP itself.
-    std::function<Bytes()> results = {};
+    // Canonical bytes: all the results, or their first period.
+    std::function<Bytes()> results;
 };
 
+// A loop over the baseline, GmpField.
+Trial gmp_trial(const Workload& work, std::size_t elements, unsigned threads);
 // A loop over our scalar arithmetic.
 Trial scalar_trial(const Workload& work, std::size_t elements, unsigned threads);
 // On vectors that are already on the device.

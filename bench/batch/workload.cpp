@@ -3,11 +3,9 @@
 #include <cstring>
 #include <stdexcept>
 
-#include "host/library/batch/engine.hpp"
-
 namespace isoforge::bench::bulk {
 
-// One thread's arithmetic. Every temporary keeps its memory from one element to the next.
+// The plain arithmetic that gives the expected results.
 class Workload::Gmp {
 public:
     explicit Gmp(const Workload& work)
@@ -123,16 +121,6 @@ void Workload::check(std::span<const std::uint8_t> results, const Bytes& expecte
             throw std::runtime_error(who + " disagrees with GMP");
         }
     }
-}
-
-void Workload::run_gmp(std::size_t elements, unsigned threads) const {
-    constexpr std::size_t grain = 16;
-    core::share_out(elements, grain, threads, [this](std::size_t /*first*/, std::size_t count) {
-        Gmp gmp(*this);
-        thread_local std::vector<Value> results(period);
-        for (std::size_t done = 0; done < count; done += period)
-            gmp.run(results, a_, std::min(period, count - done));
-    });
 }
 
 double Workload::word_products(double product, double square, double reduction) const {

@@ -39,9 +39,6 @@ public:
     // Throws unless `results` repeat `expected`.
     static void check(std::span<const std::uint8_t> results, const Bytes& expected, const std::string& who);
 
-    // The baseline: products and divisions by mpz, on operands that stay in the cache.
-    void run_gmp(std::size_t elements, unsigned threads) const;
-
     // The word products that one result needs, given those of a product, a square and a reduction in Fp.
     // A power counts only its squarings, which no method avoids.
     double word_products(double product, double square, double reduction) const;

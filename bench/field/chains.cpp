@@ -4,6 +4,8 @@
 
 #include <stdexcept>
 
+#include "bench/support/gmp_field.hpp"
+
 namespace isoforge::bench {
 namespace {
 
@@ -36,16 +38,8 @@ OperationChain shared_library_chain(const Integer& p) {
 }
 
 OperationChain gmp_chain(const Integer& p) {
-    const mp_size_t n = std::ssize(limbs_of(p));
-    return [p, n, a = random_residue(p, 1), b = random_residue(p, 2),
-            w = std::vector<Limb>(2 * n)](long count) mutable {
-        const Limb* const modulus = limbs_of(p).data();
-        const Limb inverse = -core::invert_limb(modulus[0]);
-        for (long round = 0; round < count; ++round) {
-            mpn_mul_n(w.data(), a.data(), b.data(), n);
-            for (mp_size_t i = 0; i < n; ++i) w[i] = mpn_addmul_1(&w[i], modulus, n, w[i] * inverse);
-            if (mpn_add_n(a.data(), &w[n], w.data(), n) != 0) mpn_sub_n(a.data(), a.data(), modulus, n);
-        }
+    return [field = GmpField(p, 1), a = random_residue(p, 1), b = random_residue(p, 2)](long count) mutable {
+        for (long round = 0; round < count; ++round) field.mul(a.data(), a.data(), b.data());
     };
 }
 

@@ -40,7 +40,12 @@ TEST_CASE("the benchmark gives each mode at each size, and a plot") {
     CHECK(seen == std::vector<std::string>{"resident", "resident", "resident", "transfers", "chain"});
     CHECK(rows.front()["kernels"] == "GMP");
     CHECK(rows.front()["times_gmp"] == 1.0);
-    CHECK_THAT(read_file(folder / "plot.svg"), mentions("<polyline"));
+    CHECK(rows.back()["times_scalar"] > 0);
+    CHECK(rows.back()["spread_percent"] >= 0);
+    CHECK(rows.size() == 4 * 6 + 2);  // 1, 4, 16 and 64 are plotted too, but for the chain
+    CHECK(std::ranges::count(rows, "memory", [](const json& row) { return row["limit"]; }) == 0);
+    CHECK_THAT(read_file(folder / "plot.svg"),
+               mentions("<polyline") && mentions(rows.front()["processor"].get<std::string>()));
 }
 
 TEST_CASE("the benchmark names what is wrong with its arguments") {
@@ -75,7 +80,7 @@ TEST_CASE("PMNS chains agree with GMP on both bases", "[.][simulated]") {
     }
     CHECK(products["PMNS, 3 x 6 words"] == 407);
     CHECK(products["PMNS, 4 x 6 words"] == 683);
-    CHECK(products["shaped, 16 words"] == 16 * 16 + 16 * 9);
+    CHECK(products["shaped, 16 words"] == 3 * 8 * 8 + 16 * 9);
 }
 
 TEST_CASE("the field command answers on a GPU as it does on the CPU", "[.][simulated]") {

@@ -6,6 +6,7 @@
 #include <cstdio>
 #include <string_view>
 
+#include "host/toolkit/timing/processor.hpp"
 #include "tools/cli/support/command.hpp"
 #include "tools/cli/support/failures.hpp"
 #include "tools/cli/support/output_file.hpp"
@@ -123,6 +124,8 @@ int parse_and_run(const ProgramInfo& program, int argc, char** argv) {
         fmt::print(stderr, "{}", app.help());
         return bad_input;
     }
+    if (program.takes == Takes::suites && format == Format::text)
+        fmt::print("Processor: {}\n\n", processor_name());
     int status = done;
     for (const auto& [parser, command] : commands) {
         if (status == done && (none_named || parser->parsed())) status = command->run(format);

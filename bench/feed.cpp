@@ -35,7 +35,7 @@ public:
         unconfirmed_ += candidates * hits_a_candidate_;
         uncounted_seconds_ = 0;
         const double start = thread_seconds();
-        search(space, piece, candidates, search::StopFlag(false));
+        search({space, piece}, search::StopFlag(false));
         return thread_seconds() - start - uncounted_seconds_;
     }
 
@@ -69,12 +69,11 @@ private:
 
     void count_tasks(const search::Sweep& sweep) {
         std::vector<search::Size> seeds(sweep.seeds.size());
-        std::ranges::transform(sweep.seeds.entries(), seeds.begin(), &search::ListEntry::size);
+        std::ranges::transform(sweep.seeds.entries(), seeds.begin(), &search::ListEntry::weight);
         std::ranges::sort(seeds);
         std::size_t count = 0;
         for (const search::ListEntry& head : sweep.heads.entries()) {
-            const auto end =
-                std::ranges::upper_bound(seeds, sweep.tables.ceiling - sweep.least_size - head.size);
+            const auto end = std::ranges::upper_bound(seeds, std::max(sweep.pair_weight - head.weight, 0));
             count += (end - seeds.begin() + search::warp_lanes - 1) / search::warp_lanes;
         }
         ++sweeps;

@@ -86,8 +86,7 @@ TimedLoad search_load(const gpu::DeviceInfo& device, const search::Space& space,
         return search::gpu_searchers(search::Method::sieve, std::array{tuned(device, tuning)});
     };
     const auto search_region = [estimator](search::Searcher& searcher, const search::Region& region) {
-        return searcher
-            .search(estimator->space(), region, estimator->candidates(region), search::StopFlag(false))
+        return searcher.search({estimator->space(), region}, search::StopFlag(false))
             .value_or(std::vector<search::Exponents>())
             .size();
     };

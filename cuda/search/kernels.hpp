@@ -30,8 +30,10 @@ struct TaskList {
 // Multiplies out the heads and the seeds, sorts the seeds into groups, and numbers the tasks.
 class TaskBuilder {
 public:
-    // Fills in the heads and the seeds of `tables`. They last until the next call.
-    TaskList build(Tables& tables, const FactoredList& heads, const FactoredList& seeds, cudaStream_t stream);
+    // Fills in the heads and the seeds of `tables`. They last until the next call. `pair_weight` is the
+    // Sweep's.
+    TaskList build(Tables& tables, const FactoredList& heads, const FactoredList& seeds, Size pair_weight,
+                   cudaStream_t stream);
 
     // This one waits.
     std::uint64_t count(TaskList tasks, const gpu::Stream& stream) {
@@ -40,7 +42,7 @@ public:
 
 private:
     DeviceArray<std::uint32_t> heads_, unsorted_indices_, indices_, rows_;
-    DeviceArray<Size> head_sizes_, unsorted_sizes_, sizes_;
+    DeviceArray<Size> head_sizes_, unsorted_weights_, weights_, sizes_;
     DeviceArray<std::uint64_t> first_task_;
     DeviceArray<std::byte> scratch_;
 };

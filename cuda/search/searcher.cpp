@@ -57,9 +57,12 @@ private:
         Tables tables = sweep.tables;
         tables.nodes = nodes_.upload(sweep.nodes, stream_);
         tables.divisors = divisors_.upload(sweep.divisors, stream_);
+        if (!sweep.lift_powers.empty()) tables.lift.powers = constants_.upload(sweep.lift_powers, stream_);
+        if (!sweep.smooth_product.empty())
+            tables.smooth.product = constants_.upload(sweep.smooth_product, stream_);
         const TaskList tasks =
             task_builder_.build(tables, heads_.upload(sweep.heads, sweep.least, sweep.least_size, stream_),
-                                seeds_.upload(sweep.seeds, 1, 0, stream_), stream_.get());
+                                seeds_.upload(sweep.seeds, 1, 0, stream_), sweep.pair_weight, stream_.get());
         const std::uint64_t task_count = task_builder_.count(tasks, stream_);
 
         // The scheduler keeps a whole sweep under a second, so only a full buffer shortens a launch.
@@ -68,7 +71,7 @@ private:
         for (std::uint64_t first = 0; first < task_count && !stop;) {
             stride = std::min({stride, task_count - first, most_blocks});
             launch_search(tables,
-                          {method(), word_bits, tasks, first, static_cast<std::uint32_t>(stride),
+                          {sweep.method, word_bits, tasks, first, static_cast<std::uint32_t>(stride),
                            suspects_.reserve(capacity_), count_.zeroed(1, stream_), capacity_},
                           stream_.get());
             const std::size_t count = count_.read(0, stream_);
@@ -96,6 +99,7 @@ private:
     ListUploader heads_, seeds_;
     DeviceArray<Node> nodes_;
     DeviceArray<Divisor> divisors_;
+    DeviceArray<std::uint32_t> constants_;  // of a lift or of Euclid's algorithm, which never come together
     DeviceArray<Suspect> suspects_;
     DeviceArray<unsigned long long> count_;
     TaskBuilder task_builder_;

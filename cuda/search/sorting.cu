@@ -59,11 +59,11 @@ struct PlaceHead {
 struct KeySeed {
     const ListEntry* entries;
     std::uint32_t* indices;
-    Size* sizes;
+    Size* weights;
 
     __device__ void operator()(unsigned seed) const {
         indices[seed] = seed;
-        sizes[seed] = entries[seed].size;
+        weights[seed] = entries[seed].weight;
     }
 };
 
@@ -75,33 +75,32 @@ struct PlaceSeed {
     Size* sizes;
 
     __device__ void operator()(unsigned place) const {
-        if (place >= seeds.count) {
-            indices[place] = indices[seeds.count - 1];
-            sizes[place] = sizes[seeds.count - 1];
-        }
+        if (place >= seeds.count) indices[place] = indices[seeds.count - 1];
+        sizes[place] = seeds.entries[indices[place]].size;
         std::uint32_t* const column = rows + place / warp_lanes * warp_lanes * words + place % warp_lanes;
         multiply_out(seeds, indices[place], words, column, warp_lanes);
     }
 };
 
-// The groups that hold a seed small enough for one head.
+// The groups that hold a seed light enough for one head.
 struct CountGroups {
-    const Size *head_sizes, *seed_sizes;
-    unsigned heads, seed_count;
-    Size ceiling;
+    FactoredList heads;
+    const Size* seed_weights;
+    unsigned seed_count;
+    Size pair_weight;
 
     __device__ std::uint64_t operator()(unsigned head) const {
-        if (head == heads) return 0;
-        const Size* end =
-            thrust::upper_bound(thrust::seq, seed_sizes, seed_sizes + seed_count, ceiling - head_sizes[head]);
-        return (end - seed_sizes + warp_lanes - 1) / warp_lanes;
+        if (head == heads.count) return 0;
+        const Size room = max(pair_weight - heads.entries[head].weight, 0);
+        const Size* end = thrust::upper_bound(thrust::seq, seed_weights, seed_weights + seed_count, room);
+        return (end - seed_weights + warp_lanes - 1) / warp_lanes;
     }
 };
 
 }  // namespace
 
 TaskList TaskBuilder::build(Tables& tables, const FactoredList& heads, const FactoredList& seeds,
-                            cudaStream_t stream) {
+                            Size pair_weight, cudaStream_t stream) {
     const auto on_stream = thrust::cuda::par_nosync.on(stream);
     const thrust::counting_iterator<unsigned> naturals(0);
     const PlaceHead place_head{heads, tables.words, heads_.reserve(std::size_t{heads.count} * tables.words),
@@ -112,13 +111,14 @@ TaskList TaskBuilder::build(Tables& tables, const FactoredList& heads, const Fac
 
     const unsigned places = (seeds.count + warp_lanes - 1) / warp_lanes * warp_lanes;
     const KeySeed unsorted{seeds.entries, unsorted_indices_.reserve(seeds.count),
-                           unsorted_sizes_.reserve(seeds.count)};
-    const PlaceSeed sorted{seeds, tables.words, indices_.reserve(places),
-                           rows_.reserve(std::size_t{places} * tables.words), sizes_.reserve(places)};
+                           unsorted_weights_.reserve(seeds.count)};
+    const PlaceSeed sorted{seeds, tables.seed_words, indices_.reserve(places),
+                           rows_.reserve(std::size_t{places} * tables.seed_words), sizes_.reserve(places)};
     thrust::for_each_n(on_stream, naturals, seeds.count, unsorted);
-    const int key_bits = std::bit_width(static_cast<unsigned>(tables.ceiling));
+    Size* const weights = weights_.reserve(seeds.count);
+    const int key_bits = std::bit_width(static_cast<unsigned>(pair_weight) | 1);
     with_scratch(scratch_, [&](void* scratch, std::size_t& bytes) {
-        return cub::DeviceRadixSort::SortPairs(scratch, bytes, unsorted.sizes, sorted.sizes, unsorted.indices,
+        return cub::DeviceRadixSort::SortPairs(scratch, bytes, unsorted.weights, weights, unsorted.indices,
                                                sorted.indices, seeds.count, 0, key_bits, stream);
     });
     thrust::for_each_n(on_stream, naturals, places, sorted);
@@ -127,8 +127,8 @@ TaskList TaskBuilder::build(Tables& tables, const FactoredList& heads, const Fac
     tables.seed_indices = sorted.indices;
 
     std::uint64_t* const first_task = first_task_.reserve(heads.count + 1);
-    const auto groups = thrust::make_transform_iterator(
-        naturals, CountGroups{tables.head_sizes, sorted.sizes, heads.count, seeds.count, tables.ceiling});
+    const auto groups =
+        thrust::make_transform_iterator(naturals, CountGroups{heads, weights, seeds.count, pair_weight});
     with_scratch(scratch_, [&](void* scratch, std::size_t& bytes) {
         return cub::DeviceScan::ExclusiveSum(scratch, bytes, groups, first_task, heads.count + 1, stream);
     });

@@ -1,4 +1,4 @@
-foreach(layer IN ITEMS driver search moduli hunt emit)
+foreach(layer IN ITEMS driver search moduli cheapest hunt emit)
   add_subdirectory(${layer})
 endforeach()
 if(ISOFORGE_PROGRAMS)

@@ -229,3 +229,22 @@ def test_what_has_no_proof_says_why(number, primality):
 def test_emitted_code_is_that_of_the_command(target):
     (line,) = command_line("emit", "sike-p434", "--target", target, "--prefix", "gf")
     assert isoforge.emit("sike-p434", target, prefix="gf") == line["source"]
+
+
+@pytest.mark.parametrize("backend", ["cpu", pytest.param("cuda", marks=pytest.mark.gpu)])
+def test_cheapest_agrees_with_a_plain_enumeration(backend):
+    hits = [high << 16 | low for high in range(4, 16) for low in range(1, 256, 2)]
+    plain = isoforge.moduli(hits, two_power=(20, 24), word=8)
+    plain.sort(key=lambda prime: (prime.isogeny_cost, prime.m, prime.two_power))
+    found = isoforge.cheapest(bits=(19, 20), two_power=(20, 24), word=8, top=8, backend=backend)
+    assert list(found.primes) == plain[:8]
+    assert found.complete
+    assert found.searched_cost >= plain[7].isogeny_cost
+
+
+def test_cheapest_stops_early_and_refuses_the_hopeless():
+    early = isoforge.cheapest(bits=(374, 382), two_power=384, max_cost=24000, backend="cpu")
+    assert early == isoforge.Cheapest((), False, 24000)
+    assert not isoforge.cheapest(bits=(374, 382), two_power=384, top=999, seconds=0.1, backend="cpu").complete
+    with pytest.raises(ValueError, match="years"):
+        isoforge.cheapest(bits=(374, 382), two_power=384, word=64, backend="cpu")

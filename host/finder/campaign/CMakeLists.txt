@@ -5,7 +5,7 @@ add_library(isoforge_campaign STATIC
   cluster/coordinator.cpp cluster/launcher.cpp cluster/worker_rank.cpp
   store/database.cpp store/directory.cpp store/record.cpp store/recorder.cpp)
 target_link_libraries(isoforge_campaign
-  PUBLIC isoforge_hunt
+  PUBLIC isoforge_cheapest isoforge_hunt
   PRIVATE isoforge_options isoforge_plugin PkgConfig::STORAGE)
 target_link_libraries(isoforge_internals INTERFACE isoforge_campaign)
 

@@ -15,7 +15,8 @@ std::pair<std::uint64_t, hunt::Sampling> part_of(const RunSummary& run) {
 }
 
 void check_alike(const RunSummary& first, const RunSummary& run) {
-    if (run.spec.kind != first.spec.kind || run.spec.goal != first.spec.goal) {
+    if (run.spec.kind != first.spec.kind || run.spec.goal != first.spec.goal ||
+        run.spec.two_powers != first.spec.two_powers) {
         throw InputError("{} holds {}, but {} holds {}; merge the runs of one space",
                          first.directory.string(), first.spec.description(), run.directory.string(),
                          run.spec.description());

@@ -17,11 +17,19 @@ RunSpec RunSpec::hunt_of(hunt::Goal goal, std::uint64_t seed, hunt::Sampling sam
     return {hunt, std::move(goal), seed, {}, sampling};
 }
 
+RunSpec RunSpec::cheapest_of(cheapest::PrimeGoal goal, Shard shard) {
+    RunSpec spec = search_of(std::move(goal.space), shard);
+    spec.kind = cheapest;
+    spec.two_powers = goal.two_powers;
+    return spec;
+}
+
 std::string RunSpec::description() const {
     const std::string aim = fmt::format("{}, for {}", goal.space.description(), goal.description());
     if (kind == hunt) return fmt::format("a hunt of {}, from seed {}", aim, seed);
-    if (shard.count == 1) return "a search of " + aim;
-    return fmt::format("shard {}/{} of a search of {}", shard.index, shard.count, aim);
+    const std::string whole =
+        kind == search ? "a search of " + aim : "a search for the cheapest " + prime_goal().description();
+    return shard.count == 1 ? whole : fmt::format("shard {}/{} of {}", shard.index, shard.count, whole);
 }
 
 void RunSpec::write(ByteWriter& out) const {
@@ -33,6 +41,7 @@ void RunSpec::write(ByteWriter& out) const {
     out.number(space.min_bits).number(space.max_bits).number(space.word_bits);
     out.number(goal.zero_words).number(goal.unit_word ? 1 : 0).number(goal.two_power.value_or(0));
     out.number(seed).number(shard.index).number(shard.count);
+    if (kind == cheapest) out.number(two_powers.first).number(two_powers.last).number(two_powers.step);
 }
 
 RunSpec RunSpec::read(ByteReader& in) {
@@ -52,6 +61,11 @@ RunSpec RunSpec::read(ByteReader& in) {
     spec.seed = in.number();
     spec.shard.index = in.number();
     spec.shard.count = in.number();
+    if (stored_kind == cheapest) {
+        spec.kind = cheapest;
+        for (unsigned* const field : {&spec.two_powers.first, &spec.two_powers.last, &spec.two_powers.step})
+            *field = in.number();
+    }
     return spec;
 }
 

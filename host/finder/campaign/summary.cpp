@@ -1,6 +1,7 @@
 #include "host/finder/campaign/summary.hpp"
 
 #include <algorithm>
+#include <set>
 #include <utility>
 
 #include "host/finder/hunt/finding.hpp"
@@ -114,16 +115,53 @@ search::HitSpool hits_of_shards(std::span<const std::filesystem::path> directori
     return hits;
 }
 
+// Each shell lists the primes of those before it again. A prime takes long to find, so they are few.
+search::HitSpool hits_of_shells(std::span<const std::filesystem::path> directories,
+                                const search::Space& space) {
+    std::set<search::Exponents> distinct;
+    for (const std::filesystem::path& directory : directories) {
+        read_run(directory, [&](const SpanHits& found) {
+            for (const std::string_view position : found.hits)
+                distinct.insert(cheapest::FoundPrime::at(position).m);
+        });
+    }
+    search::HitSpool hits(space, search::HitSpool::Order::as_added);
+    for (const search::Exponents& m : distinct) hits.add(m);
+    return hits;
+}
+
+RunSummary summarize_cheapest(const std::filesystem::path& directory, const search::Space& space) {
+    RunSummary run{read_run(directory, [](const SpanHits&) {}), directory};
+    run.hits = hits_of_shells({&directory, 1}, space).size();
+    run.complete = run.progress.share == 1 && !run.damaged;
+    return run;
+}
+
 }  // namespace
 
 RunSummary summarize(const std::filesystem::path& directory) {
     const RunSpec spec = required_spec(directory);
+    if (spec.kind == RunSpec::cheapest) return summarize_cheapest(directory, spec.goal.space);
     return (spec.kind == RunSpec::hunt ? summarize_hunt : summarize_search)(directory, spec.goal.space);
 }
 
 search::HitSpool read_hits(std::span<const std::filesystem::path> directories) {
     const RunSpec spec = required_spec(directories.front());
+    if (spec.kind == RunSpec::cheapest) return hits_of_shells(directories, spec.goal.space);
     return (spec.kind == RunSpec::hunt ? hits_of_hunts : hits_of_shards)(directories, spec.goal.space);
+}
+
+cheapest::CheapestPrimes read_cheapest(std::span<const std::filesystem::path> directories, unsigned threads) {
+    cheapest::PrimeLimits limits;
+    for (const std::filesystem::path& directory : directories) {
+        const std::uint64_t asked = read_run(directory, [](const SpanHits&) {}).progress.most_hits;
+        if (asked <= cheapest::PrimeLimits::most_primes)
+            limits.top = std::max<std::size_t>(limits.top, asked);
+    }
+    cheapest::CheapestWorkList work(required_spec(directories.front()).prime_goal(), limits);
+    for (const std::filesystem::path& directory : directories)
+        read_run(directory, [&](const SpanHits& found) { work.finish({found}); });
+    return work.result(threads);
 }
 
 }  // namespace isoforge::campaign

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "host/finder/campaign/store/directory.hpp"
+#include "host/finder/cheapest/work_list.hpp"
 #include "host/finder/search/hit_spool.hpp"
 
 namespace isoforge::campaign {
@@ -20,5 +21,9 @@ RunSummary summarize(const std::filesystem::path& directory);
 // The hits of runs for one goal, each once. Shards give them as the undivided search does, and hunts one
 // after the other.
 search::HitSpool read_hits(std::span<const std::filesystem::path> directories);
+
+// What the shards of a search for the cheapest primes have settled together, for as many primes as any was
+// asked for.
+cheapest::CheapestPrimes read_cheapest(std::span<const std::filesystem::path> directories, unsigned threads);
 
 }  // namespace isoforge::campaign

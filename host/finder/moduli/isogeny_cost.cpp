@@ -22,6 +22,11 @@ struct StepCosts {
 
 }  // namespace
 
+OddStepCost step_cost(std::uint64_t prime) {
+    const StepCosts step(static_cast<double>(prime));
+    return {step.multiply + step.evaluate, step.codomain + pushed_points * step.evaluate};
+}
+
 double odd_isogeny_cost(const Factors& degree) {
     if (!degree.complete()) return std::numeric_limits<double>::infinity();
     double steps = 0;
@@ -30,9 +35,8 @@ double odd_isogeny_cost(const Factors& degree) {
     // A balanced strategy of n steps has log2(n) / 2 multiplications and evaluations for each.
     double cost = 0;
     for (const auto [prime, exponent] : degree.powers) {
-        const StepCosts step(static_cast<double>(prime));
-        cost += exponent * (std::log2(steps) / 2 * (step.multiply + step.evaluate) + step.codomain +
-                            pushed_points * step.evaluate);
+        const auto [per_level, once] = step_cost(prime);
+        cost += exponent * (std::log2(steps) / 2 * per_level + once);
     }
     return cost;
 }

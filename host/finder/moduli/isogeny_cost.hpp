@@ -8,4 +8,10 @@ namespace isoforge::moduli {
 // Vélu steps in a balanced strategy, pushing three points. Infinite if the degree is not fully factored.
 double odd_isogeny_cost(const Factors& degree);
 
+// A step's share of that, in a chain of n steps, is per_level * log2(n) / 2 + once.
+struct OddStepCost {
+    double per_level, once;
+};
+OddStepCost step_cost(std::uint64_t prime);
+
 }  // namespace isoforge::moduli

@@ -99,7 +99,10 @@ void Ranking::admit(Shape prime) {
 }
 
 std::vector<Shape> Ranking::proved(unsigned threads, const std::atomic<bool>& stop) const {
-    std::vector<Shape> primes(best_.begin(), best_.end());
+    return moduli::proved({best_.begin(), best_.end()}, threads, stop);
+}
+
+std::vector<Shape> proved(std::vector<Shape> primes, unsigned threads, const std::atomic<bool>& stop) {
     // After a stop, there is still a moment for proofs that take milliseconds.
     constexpr unsigned quickly_proved_bits = 1024;
     const auto moment_ends = std::chrono::steady_clock::now() + std::chrono::milliseconds(200);

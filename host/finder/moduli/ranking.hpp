@@ -59,6 +59,9 @@ private:
     std::map<Integer, decltype(best_)::iterator> by_value_;
 };
 
+// Tries to prove each of these probable primes, as a ranking does, and drops any that proves composite.
+std::vector<Shape> proved(std::vector<Shape> primes, unsigned threads, const std::atomic<bool>& stop);
+
 // The values of m, which need not all be in memory in this form. `at` is called from several threads.
 struct OddParts {
     std::size_t size;

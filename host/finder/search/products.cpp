@@ -13,7 +13,8 @@ Progression::Progression(std::size_t prime_index, std::uint32_t prime, unsigned 
       stride(exponent_stride),
       count(powers),
       factor(power(prime, stride).get_ui()),
-      size(size_of(factor)) {}
+      size(size_of(factor)),
+      weight(size) {}
 
 ProductCount::ProductCount(Size room, std::span<const Progression> progressions)
     : room_(room), cell_(room / 1024 + 1), within_(room / cell_ + 1, 1) {
@@ -22,8 +23,8 @@ ProductCount::ProductCount(Size room, std::span<const Progression> progressions)
 
 std::vector<std::size_t> ProductCount::shifts(const Progression& progression) const {
     std::vector<std::size_t> cells;
-    for (Size size = 0; cells.size() < progression.count && size <= room_; size += progression.size)
-        cells.push_back(size / cell_);
+    for (Size weight = 0; cells.size() < progression.count && weight <= room_; weight += progression.weight)
+        cells.push_back(weight / cell_);
     return cells;
 }
 
@@ -41,23 +42,28 @@ void ProductCount::add(const Progression& progression) {
     within_ = std::move(sums);
 }
 
-Products::Products(std::vector<Progression> progressions, Size room, std::size_t expected)
+Products::Products(std::vector<Progression> progressions, ListBounds bounds, std::size_t expected)
     : progressions_(std::move(progressions)) {
-    std::ranges::sort(progressions_, {}, &Progression::size);
+    std::ranges::sort(progressions_, {}, &Progression::weight);
     entries_.reserve(expected);
-    entries_.push_back({0, 0, 0});
-    add_multiples(0, progressions_.size(), room);
+    entries_.push_back({});
+    add_multiples(0, progressions_.size(), bounds);
 }
 
-void Products::add_multiples(std::uint32_t of, std::uint32_t progressions, Size room) {
-    const Size least = entries_[of].size;
-    for (std::uint32_t j = 0; j < progressions && least + progressions_[j].size <= room; ++j) {
-        std::uint32_t parent = of;
-        Size size = least;
-        for (unsigned k = 1; k < progressions_[j].count && (size += progressions_[j].size) <= room; ++k) {
-            entries_.push_back({parent, j, size});
+void Products::add_multiples(std::uint32_t of, std::uint32_t progressions, ListBounds bounds) {
+    const auto has_room = [&](const ListEntry& entry, std::uint32_t j) {
+        return entry.weight + (bounds.overhangs ? 0 : progressions_[j].weight) <= bounds.weight;
+    };
+    const ListEntry least = entries_[of];
+    for (std::uint32_t j = 0; j < progressions && has_room(least, j); ++j) {
+        const Progression& progression = progressions_[j];
+        ListEntry entry = least;
+        for (std::uint32_t k = 1, parent = of; k < progression.count && has_room(entry, j); ++k) {
+            entry = {parent, j, entry.size + progression.size, entry.weight + progression.weight};
+            if (entry.size > bounds.size) break;
+            entries_.push_back(entry);
             parent = entries_.size() - 1;
-            if (j > 0 && size + progressions_[0].size <= room) add_multiples(parent, j, room);
+            if (j > 0 && has_room(entry, 0)) add_multiples(parent, j, bounds);
         }
     }
 }

@@ -18,6 +18,8 @@ unsigned floor_log(const Integer& n, std::uint32_t prime) {
     return is_reached ? nearest : nearest - 1;
 }
 
+}  // namespace
+
 Region clipped(const Space& space, Region region) {
     const Integer room = ((Integer(1) << space.max_bits) - 1) / space.value(region.least_member());
     for (std::size_t j = 0; j < region.ranges.size(); ++j) {
@@ -26,8 +28,6 @@ Region clipped(const Space& space, Region region) {
     }
     return region;
 }
-
-}  // namespace
 
 bool Region::is_unit() const {
     std::uint64_t volume = 1;
@@ -51,6 +51,18 @@ std::size_t Region::cut_prime() const {
     std::size_t j = ranges.size() - 1;
     while (j > 0 && ranges[j].width() == 1) --j;
     return j;
+}
+
+void Region::write(driver::ByteWriter& out) const {
+    for (const auto [first, last] : ranges) out.number(first).number(last);
+}
+
+Region Region::read(driver::ByteReader& in) {
+    Region region;
+    while (!in.rest().empty())
+        region.ranges.push_back(
+            {static_cast<std::uint16_t>(in.number()), static_cast<std::uint16_t>(in.number())});
+    return region;
 }
 
 Region whole_region(const Space& space) {

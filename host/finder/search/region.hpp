@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "host/finder/driver/bytes.hpp"
 #include "host/finder/search/space.hpp"
 
 namespace isoforge::search {
@@ -41,7 +42,14 @@ struct Region {
     // The largest prime with more than one exponent, or the first if there is none. In the tree, those
     // before it are bounded by the length alone.
     std::size_t cut_prime() const;
+
+    void write(driver::ByteWriter& out) const;
+    // Takes all that is left.
+    static Region read(driver::ByteReader& in);
 };
+
+// Without the exponents that do not fit in the space's length. The least member must fit.
+Region clipped(const Space& space, Region region);
 
 // The root.
 Region whole_region(const Space& space);

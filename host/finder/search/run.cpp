@@ -39,7 +39,7 @@ double predict_seconds(const Estimator& estimator, const Searchers& searchers, c
         const Region region = estimator.sample(2 * Pace::shortest_seconds * pace.rate(), random);
         const double candidates = std::max(estimator.candidates(region), 1.0);
         const auto start = std::chrono::steady_clock::now();
-        searcher.search(estimator.space(), region, candidates, stop);
+        searcher.search({estimator.space(), region}, stop);
         const double seconds =
             std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
         pace.record(candidates, seconds);

@@ -7,24 +7,27 @@
 
 namespace isoforge::search {
 
-std::optional<std::vector<Exponents>> Searcher::search(const Space& space, const Region& region,
-                                                       double candidates, const StopFlag& stop) {
+std::optional<std::vector<Exponents>> Searcher::search(const SearchJob& job, const StopFlag& stop) {
     std::vector<Exponents> hits;
-    collect(space, region, candidates, stop, hits);
+    collect(job, stop, hits);
     if (stop) return std::nullopt;
     std::ranges::sort(hits);
     hits.erase(std::unique(hits.begin(), hits.end()), hits.end());
     return hits;
 }
 
-void Searcher::collect(const Space& space, const Region& region, double candidates, const StopFlag& stop,
-                       std::vector<Exponents>& hits) {
+void Searcher::collect(const SearchJob& job, const StopFlag& stop, std::vector<Exponents>& hits) {
     if (stop) return;
-    if (const auto sweep = Sweep::plan(space, region, candidates, method_, capacity(space))) {
-        run(*sweep, space.word_bits, stop, hits);
-        return;
-    }
-    for (const Region& half : halves(space, region)) collect(space, half, candidates / 2, stop, hits);
+    if (const auto sweep = Sweep::plan(job, method_, capacity(job.space)))
+        return run(*sweep, job.space.word_bits, stop, hits);
+    const auto [lower, upper] = halves(job.space, job.region);
+    collect({job.space, lower, job.budget}, stop, hits);
+    if (job.budget == nullptr) return collect({job.space, upper}, stop, hits);
+
+    const std::size_t j = job.region.cut_prime();
+    Budget rest = *job.budget;
+    rest.limit -= rest.weights[j] * (upper.ranges[j].first - lower.ranges[j].first);
+    if (rest.limit > 0) collect({job.space, upper, &rest}, stop, hits);
 }
 
 void Searcher::check_known_hit(unsigned word_bits) {
@@ -33,7 +36,7 @@ void Searcher::check_known_hit(unsigned word_bits) {
         "5^13*7^6*11*13*19^5*23^3*29^4*31^2*37^17*41*43^2*47*53^3*59^2*61^2*67*71^7*73*79^2*83^3*89^2*97");
     const Space space =
         make_space(odd_primes_up_to(97), bit_length(m), bit_length(m), word_bits, m / (125 * 49 * 11));
-    const auto hits = search(space, whole_region(space), 0, StopFlag(false));
+    const auto hits = search({space, whole_region(space)}, StopFlag(false));
     if (std::ranges::none_of(*hits, [&](const Exponents& hit) { return space.value(hit) == m; })) {
         throw std::runtime_error("the back end missed a known hit, so its results cannot be trusted");
     }

@@ -18,9 +18,8 @@ public:
     explicit Searcher(Method method) : method_(method) {}
     virtual ~Searcher() = default;
 
-    // Every hit of a region of about so many candidates, once and in order. Nothing if `stop` was raised.
-    std::optional<std::vector<Exponents>> search(const Space& space, const Region& region, double candidates,
-                                                 const StopFlag& stop);
+    // Every hit of the job, once and in order. Nothing if `stop` was raised.
+    std::optional<std::vector<Exponents>> search(const SearchJob& job, const StopFlag& stop);
 
     // Throws std::runtime_error unless this back end finds a known hit.
     void check_known_hit(unsigned word_bits);
@@ -42,8 +41,7 @@ private:
     virtual void run(const Sweep& sweep, unsigned word_bits, const StopFlag& stop,
                      std::vector<Exponents>& hits) = 0;
 
-    void collect(const Space& space, const Region& region, double candidates, const StopFlag& stop,
-                 std::vector<Exponents>& hits);
+    void collect(const SearchJob& job, const StopFlag& stop, std::vector<Exponents>& hits);
 
     Method method_;
 };

@@ -7,8 +7,8 @@ namespace {
 
 std::optional<driver::WorkResult> search_region(Searcher& searcher, const Space& space,
                                                 const driver::Assignment& assignment, const StopFlag& stop) {
-    const Region region = region_of(space, assignment);
-    auto hits = searcher.search(space, region, assignment.size, stop);
+    const Region region = region_of(assignment);
+    auto hits = searcher.search({space, region}, stop);
     if (!hits) return std::nullopt;
     std::ranges::sort(*hits, [](const Exponents& a, const Exponents& b) {
         return std::lexicographical_compare(a.rbegin(), a.rend(), b.rbegin(), b.rend());
@@ -20,14 +20,9 @@ std::optional<driver::WorkResult> search_region(Searcher& searcher, const Space&
 
 }  // namespace
 
-Region region_of(const Space& space, const driver::Assignment& assignment) {
-    Region region{std::vector<ExponentRange>(space.primes.size())};
+Region region_of(const driver::Assignment& assignment) {
     driver::ByteReader in(assignment.what);
-    for (ExponentRange& range : region.ranges) {
-        range.first = in.number();
-        range.last = in.number();
-    }
-    return region;
+    return Region::read(in);
 }
 
 driver::Workers workers_for(const Space& space, const Searchers& searchers) {
@@ -46,7 +41,7 @@ std::optional<driver::Assignment> SearchWorkList::take(driver::SizeRange wanted,
     const auto piece = frontier_->take(wanted.choose(frontier_->candidates_left(), workers));
     if (!piece) return std::nullopt;
     driver::ByteWriter out;
-    for (const auto [first, last] : piece->region.ranges) out.number(first).number(last);
+    piece->region.write(out);
     return driver::Assignment{std::move(out.bytes), piece->candidates};
 }
 

@@ -8,7 +8,7 @@
 
 namespace isoforge::search {
 
-Region region_of(const Space& space, const driver::Assignment& assignment);
+Region region_of(const driver::Assignment& assignment);
 
 // The workers refer to the space and the searchers.
 driver::Workers workers_for(const Space& space, const Searchers& searchers);

@@ -97,3 +97,11 @@ TEST_CASE("ranks keep off each other's GPUs, which are in exclusive mode", "[.][
     CHECK(outcome.status == 0);
     CHECK_THAT(outcome.err, !mentions("cannot be used"));
 }
+
+TEST_CASE("ranks find the cheapest primes that one process does") {
+    const std::string size = "cheapest --bits 374:382 --two-power 384 --word 16 --top 20 --threads 1 --json";
+    const Outcome outcome = run_ranks({program(size), program(size)});
+    CHECK(hits_of(outcome) == hits_of(run_isoforge(words(size))));
+    CHECK(summary_of(outcome)["complete"] == true);
+    CHECK(summary_of(outcome)["ranks"].size() == 2);
+}

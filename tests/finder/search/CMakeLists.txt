@@ -6,7 +6,7 @@ isoforge_add_test(search SOURCES cpu.cpp count.cpp regions.cpp LIBRARIES search_
 isoforge_add_test(search-commands SOURCES commands.cpp LIBRARIES search_oracle)
 add_dependencies(test-search-commands isoforge_program)
 
-isoforge_add_test(search-gpu GPU SOURCES gpu.cpp LIBRARIES search_oracle isoforge_cuda_search)
+isoforge_add_test(search-gpu GPU SOURCES gpu.cpp LIBRARIES search_oracle isoforge_cheapest isoforge_cuda_search)
 if(ISOFORGE_HAS_CUDA)
   add_dependencies(test-search-gpu isoforge_program)
   add_test(NAME search-gpu-races COMMAND ${PROJECT_SOURCE_DIR}/tests/on-device $<TARGET_FILE:test-search-gpu> "[sanitize]")

@@ -10,8 +10,9 @@ using namespace isoforge::search;
 namespace {
 
 void check_every_cpu_path(const test::KnownSpace& known) {
-    for (const CpuKernels* kernels : {&portable_kernels, &best_cpu_kernels()}) {
-        for (const Method method : {Method::sieve, Method::brute}) {
+    for (const CpuKernels* kernels : usable_cpu_kernels()) {
+        for (const Method method : {Method::sieve, Method::brute, Method::euclid}) {
+            if (method == Method::euclid && known.candidates > 200000) continue;  // slow where primes are few
             CAPTURE(kernels->name, method);
             test::check_hits(known, cpu_searchers(method, 1, *kernels));
         }
@@ -69,7 +70,24 @@ TEST_CASE("a zero 32- or 64-bit word is found wherever it lies in its box") {
         const test::KnownSpace known{space.description(), space, 0,
                                      find_hits(space, cpu_searchers(Method::brute, 1))};
         REQUIRE_FALSE(known.hits.empty());
-        test::check_hits(known, cpu_searchers(Method::sieve, 1));
+        for (const CpuKernels* kernels : usable_cpu_kernels()) {
+            for (const Method method : {Method::sieve, Method::euclid})
+                test::check_hits(known, cpu_searchers(method, 1, *kernels));
+        }
+    }
+}
+
+TEST_CASE("the lift and Euclid's algorithm agree with brute force on long and on narrow spaces") {
+    for (const Space& space :
+         {make_space({3, 5, 7}, 2090, 2093, 16), make_space({5, 7, 11, 13}, 700, 700, 16),
+          make_space(odd_primes_up_to(127), 374, 382, 16, power(3, 222))}) {
+        const test::KnownSpace known{space.description(), space, 0,
+                                     find_hits(space, cpu_searchers(Method::brute, 2))};
+        REQUIRE(known.hits.size() > 100);
+        for (const CpuKernels* kernels : usable_cpu_kernels()) {
+            test::check_hits(known, cpu_searchers(Method::sieve, 1, *kernels));
+            if (space.primes.size() > 4) test::check_hits(known, cpu_searchers(Method::euclid, 1, *kernels));
+        }
     }
 }
 

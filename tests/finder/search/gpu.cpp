@@ -1,6 +1,9 @@
 #include "cuda/search/capacity.hpp"
 #include "cuda/search/kernels.hpp"
 #include "cuda/search/searcher.hpp"
+#include "host/finder/cheapest/work_list.hpp"
+#include "host/finder/cheapest/worker.hpp"
+#include "host/finder/driver/driver.hpp"
 #include "host/finder/search/cpu/searcher.hpp"
 #include "host/finder/search/run.hpp"
 #include "tests/finder/search/oracle.hpp"
@@ -38,7 +41,8 @@ TEST_CASE("the GPU finds the known hits") {
 }
 
 TEST_CASE("the GPU agrees with the CPU on random spaces", "[sanitize]") {
-    const Searchers searchers = gpu_searchers(GENERATE(Method::sieve, Method::brute), devices());
+    const Searchers searchers =
+        gpu_searchers(GENERATE(Method::sieve, Method::brute, Method::euclid), devices());
     std::mt19937_64 random(99);
     for (int round = 0; round < 12; ++round)
         test::check_hits(by_cpu(test::random_space(random, 2e4)), searchers);
@@ -55,6 +59,21 @@ TEST_CASE("the GPU's sieve agrees with the CPU on spaces that fill its boxes") {
         test::check_hits(by_cpu(space), sieve);
         test::check_hits(by_cpu(test::space_around_zero_limb(random, 32 << round % 2, 2e6)), sieve);
     }
+}
+
+TEST_CASE("the GPU agrees with the CPU on a long space, and on the cheapest primes") {
+    const Searchers sieve = gpu_searchers(Method::sieve, devices());
+    test::check_hits(by_cpu(make_space({3, 5, 7}, 1020, 1022, 16)), sieve);
+
+    const cheapest::PrimeGoal goal = cheapest::make_goal({374, 382}, {380, 390}, false, 16);
+    const auto cheapest_on = [&](const Searchers& searchers) {
+        cheapest::CheapestWorkList work(goal, {.top = 4});
+        driver::drive(work, cheapest::workers_for(goal, searchers), false);
+        std::vector<std::string> primes;
+        for (const moduli::Shape& prime : work.result(1).primes) primes.push_back(prime.expression());
+        return primes;
+    };
+    CHECK(cheapest_on(sieve) == cheapest_on(cpu_searchers(Method::sieve, 1)));
 }
 
 TEST_CASE("a full buffer loses nothing", "[sanitize]") {

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "host/finder/campaign/merge.hpp"
+#include "tools/cli/search/cheapest_report.hpp"
 #include "tools/cli/search/hit_listing.hpp"
 #include "tools/cli/search/report.hpp"
 #include "tools/cli/support/command.hpp"
@@ -13,7 +14,7 @@ class MergeCommand : public Command {
 public:
     void declare(Options& options) override {
         options.texts("DIR", "PATH", directories_,
-                      "The shards of a search, hunts from different seeds, or one run");
+                      "The shards of `search` or `cheapest`, hunts from different seeds, or one run");
         options.flag("--partial", allows_gaps_, "List the hits so far, even if there are gaps");
         options.threads(threads_);
         options.allow_csv();
@@ -24,10 +25,9 @@ public:
         std::vector<campaign::RunSummary> runs(directories_.size());
         std::ranges::transform(directories_, runs.begin(), campaign::summarize);
         const campaign::MergedRuns merged = campaign::merge(std::move(runs));
+        if (merged.spec.kind == campaign::RunSpec::cheapest) return merge_cheapest(merged, format);
         const bool complete = merged.gaps.empty();
-        if (!complete && !allows_gaps_)
-            throw InputError("there are gaps; finish these runs, or give --partial:\n  {}",
-                             fmt::join(merged.gaps, "\n  "));
+        check_gaps(merged);
 
         const search::Space& space = merged.spec.goal.space;
         search::HitSpool hits = campaign::read_hits(merged.directories);
@@ -48,6 +48,20 @@ public:
     }
 
 private:
+    void check_gaps(const campaign::MergedRuns& merged) const {
+        if (merged.gaps.empty() || allows_gaps_) return;
+        throw InputError("there are gaps; finish these runs, or give --partial:\n  {}",
+                         fmt::join(merged.gaps, "\n  "));
+    }
+
+    // Together, the shards may have settled the question long before each would alone.
+    int merge_cheapest(const campaign::MergedRuns& merged, Format format) const {
+        const cheapest::CheapestPrimes found = campaign::read_cheapest(merged.directories, threads_);
+        if (!found.is_complete) check_gaps(merged);
+        print_cheapest(merged.spec.prime_goal(), found, {}, {{"seconds", merged.seconds}}, format);
+        return done;
+    }
+
     std::vector<std::string> directories_;
     bool allows_gaps_ = false;
     unsigned threads_ = 1;

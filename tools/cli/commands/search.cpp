@@ -15,17 +15,6 @@
 namespace isoforge::cli {
 namespace {
 
-search::Shard parse_shard(const std::string& text) {
-    const std::size_t slash = text.find('/');
-    if (slash == 0 || slash >= text.size() - 1)
-        throw InputError("{} is not a shard; write I/N, such as 3/8", excerpt(text));
-    const unsigned count = parse_bounded(text.substr(slash + 1), 1, search::Shard::most);
-    const Integer index = parse_natural(text.substr(0, slash));
-    if (index < 1 || index > count)
-        throw InputError("there is no shard {}; they are numbered from 1 to {}", excerpt(text), count);
-    return {static_cast<unsigned>(index.get_ui()), count};
-}
-
 // For a command that the user is to paste.
 std::string shell_word_of(const std::filesystem::path& path) {
     std::string word = (path.native().starts_with('-') ? "./" : "") + path.native();
@@ -54,9 +43,7 @@ public:
     void declare(Options& options) override {
         space_.declare(options);
         declare_method(options, method_);
-        options.add(
-            "--shard", "I/N", "Search only part I of N, from 1 to N; `merge` joins them",
-            [this](const std::string& text) { shard_ = parse_shard(text); }, Options::optional);
+        declare_shard(options, shard_);
         run_.declare(options);
         options.allow_csv();
     }

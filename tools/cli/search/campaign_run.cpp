@@ -87,7 +87,7 @@ std::string CampaignRun::backend() const {
     std::vector<std::string> kinds;
     kinds.reserve(counts.size());
     for (const auto& [name, count] : counts) kinds.push_back(fmt::format("{} x {}", count, name));
-    return fmt::format("{} ranks: {}", coordinator_->other_ranks().size() + 1, fmt::join(kinds, "; "));
+    return fmt::format("{} ranks: {}", rank_count(), fmt::join(kinds, "; "));
 }
 
 const campaign::RunProgress& CampaignRun::resume(driver::WorkList& work) {

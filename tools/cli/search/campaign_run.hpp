@@ -1,5 +1,5 @@
-// What `search` and `hunt` plug into the driver: the run directory, the other ranks, signals and the time
-// limit.
+// What `search`, `cheapest` and `hunt` plug into the driver: the run directory, the other ranks, signals and
+// the time limit.
 #pragma once
 
 #include "host/finder/campaign/cluster/coordinator.hpp"
@@ -39,6 +39,8 @@ public:
 
     // "2 CPU threads (AVX2)", or "3 ranks: 2 x NVIDIA H100; 1 x 30 CPU threads (AVX2)".
     std::string backend() const;
+
+    std::size_t rank_count() const { return coordinator_ ? coordinator_->other_ranks().size() + 1 : 1; }
 
     // Raised by a signal, or when the time is up.
     const driver::StopFlag& stop() const { return alarm_.flag(); }

@@ -171,8 +171,9 @@ private:
             return is_ranking_ = true;
         }
         if (text.starts_with("This result is partial")) list_.mark_partial(rows_.line(), text);
-        const auto remarks = {"This result is partial", "The best moduli", "rank  ", "No prime",
-                              "reduction: "};
+        const auto remarks = {
+            "This result is partial", "The best moduli", "rank  ", "No prime", "reduction: ",
+            "No cheaper one exists",  "For comparison, "};
         if (is_ranking_ && contains(text, ": values at which ")) return true;
         return (is_listing_ || is_ranking_) &&
                std::ranges::any_of(remarks, [&](auto remark) { return text.starts_with(remark); });

@@ -25,6 +25,17 @@ std::vector<std::uint32_t> parse_primes(const std::string& text) {
     return primes;
 }
 
+search::Shard parse_shard(const std::string& text) {
+    const std::size_t slash = text.find('/');
+    if (slash == 0 || slash >= text.size() - 1)
+        throw InputError("{} is not a shard; write I/N, such as 3/8", excerpt(text));
+    const unsigned count = parse_bounded(text.substr(slash + 1), 1, search::Shard::most);
+    const Integer index = parse_natural(text.substr(0, slash));
+    if (index < 1 || index > count)
+        throw InputError("there is no shard {}; they are numbered from 1 to {}", excerpt(text), count);
+    return {static_cast<unsigned>(index.get_ui()), count};
+}
+
 }  // namespace
 
 void declare_range(Options& options, const std::string& name, std::optional<moduli::Range>& target,
@@ -37,6 +48,18 @@ void declare_range(Options& options, const std::string& name, std::optional<modu
 void declare_word(Options& options, unsigned& word_bits) {
     options.choice("--word", word_bits, {{"8", 8}, {"16", 16}, {"32", 32}, {"64", 64}},
                    "Bits in a word (default: 32)");
+}
+
+void declare_multiple_of(Options& options, std::optional<Integer>& factor) {
+    options.add(
+        "--multiple-of", "EXPR", "A factor that m must have",
+        [&factor](const std::string& text) { factor = parse_natural(text); }, Options::optional);
+}
+
+void declare_shard(Options& options, search::Shard& shard) {
+    options.add(
+        "--shard", "I/N", "Search only part I of N, from 1 to N; `merge` joins them",
+        [&shard](const std::string& text) { shard = parse_shard(text); }, Options::optional);
 }
 
 void declare_spare_bits(Options& options, moduli::Filters& filters) {
@@ -58,9 +81,7 @@ void SpaceOptions::declare(Options& options) {
         [this](const std::string& text) { primes_ = parse_primes(text); }, Options::optional);
     declare_range(options, "--bits", bits_, search::Space::most_bits, "The length of m, both ends included");
     declare_word(options, word_bits_);
-    options.add(
-        "--multiple-of", "EXPR", "A factor that m must have",
-        [this](const std::string& text) { multiple_of_ = parse_natural(text); }, Options::optional);
+    declare_multiple_of(options, multiple_of_);
 }
 
 search::Space SpaceOptions::space() const {

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "host/finder/moduli/ranking.hpp"
-#include "host/finder/search/space.hpp"
+#include "host/finder/search/positions.hpp"
 #include "tools/cli/support/options.hpp"
 
 namespace isoforge::cli {
@@ -16,6 +16,10 @@ void declare_range(Options& options, const std::string& name, std::optional<modu
 
 // --word.
 void declare_word(Options& options, unsigned& word_bits);
+
+// --multiple-of and --shard.
+void declare_multiple_of(Options& options, std::optional<Integer>& factor);
+void declare_shard(Options& options, search::Shard& shard);
 
 // --spare-bits. Call check_spare_bits() once the word size is known.
 void declare_spare_bits(Options& options, moduli::Filters& filters);

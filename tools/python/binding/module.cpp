@@ -71,5 +71,6 @@ NB_MODULE(_core, module) {
     bind_planners(module);
     bind_chains(module);
     bind_searches(module);
+    bind_cheapest(module);
     bind_moduli(module);
 }

@@ -14,6 +14,7 @@ void bind_protocols(nanobind::module_& module);
 void bind_chains(nanobind::module_& module);
 void bind_planners(nanobind::module_& module);
 void bind_searches(nanobind::module_& module);
+void bind_cheapest(nanobind::module_& module);
 void bind_moduli(nanobind::module_& module);
 
 }  // namespace isoforge::python

@@ -1,3 +1,5 @@
+#include "tools/python/binding/moduli.hpp"
+
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/pair.h>
 #include <nanobind/stl/string.h>
@@ -161,6 +163,8 @@ nb::dict preset_expressions() {
 }
 
 }  // namespace
+
+nb::list list_of_moduli(const std::vector<Shape>& shapes) { return list_of(shapes); }
 
 void bind_moduli(nb::module_& module) {
     module.attr("LIMITS")["number"] = Expression::max_bits;

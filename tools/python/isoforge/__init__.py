@@ -2,6 +2,7 @@
 
 from . import _core
 from ._batches import Batch, Vector, gpus
+from ._cheapest import Cheapest, cheapest
 from ._curves import Chain, Curve, Isogeny
 from ._elliptic_curves import EllipticCurve, WeierstrassCurve
 from ._fields import Field, Fp, Fp2
@@ -22,6 +23,7 @@ __all__ = [
     "Batch",
     "Certificate",
     "Chain",
+    "Cheapest",
     "Csidh",
     "Curve",
     "CurveMorphism",
@@ -41,6 +43,7 @@ __all__ = [
     "Sqisign",
     "Vector",
     "WeierstrassCurve",
+    "cheapest",
     "count",
     "emit",
     "estimate",

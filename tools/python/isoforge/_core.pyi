@@ -223,6 +223,19 @@ def hunt(
     on_hit: Callable[[int], object],
     /,
 ) -> None: ...
+def cheapest(
+    bits: tuple[int, int],
+    two_power: tuple[int, int],
+    aligned: bool,
+    word: int,
+    multiple_of: int,
+    top: int,
+    max_cost: int | None,
+    seconds: float,
+    backend: str,
+    threads: int,
+    /,
+) -> tuple[list[_Members], bool, int | None]: ...
 
 # Numbers and moduli.
 def parse_integer(text: str, /) -> int: ...

@@ -23,7 +23,7 @@ struct CpuKernels {
 
 extern const CpuKernels portable_kernels;
 #ifdef __x86_64__
-extern const CpuKernels avx2_kernels;
+extern const CpuKernels avx2_kernels, avx512_kernels;
 #endif
 
 }  // namespace isoforge::search

@@ -24,6 +24,14 @@ struct CpuLanes : Arithmetic {
         return Arithmetic::load(words.data());
     }
 
+    static std::uint32_t in_lane(typename Arithmetic::Word x, unsigned lane) { return words_of(x)[lane]; }
+
+    static std::int32_t least(typename Arithmetic::Word x) {
+        std::int32_t lowest = INT32_MAX;
+        for (const std::int32_t word : words_of(x)) lowest = word < lowest ? word : lowest;
+        return lowest;
+    }
+
     static unsigned lowest_bit(unsigned bits) { return std::countr_zero(bits); }
 
     // Examined in a batch, the entries overlap in the pipeline.
@@ -32,8 +40,7 @@ struct CpuLanes : Arithmetic {
     public:
         template <class Take, class Examine>
         void sift(typename Arithmetic::Word marks, Take take, Examine examine) {
-            std::array<std::uint32_t, Arithmetic::count> bits;
-            Arithmetic::store(bits.data(), marks);
+            auto bits = words_of(marks);
             for (unsigned lanes = Arithmetic::nonzero_lanes(marks); lanes != 0;) {
                 const unsigned lane = lowest_bit(lanes);
                 entries_[size_++] = take(lane, lowest_bit(bits[lane]));
@@ -54,6 +61,13 @@ struct CpuLanes : Arithmetic {
         std::array<Entry, batch + 32 * Arithmetic::count> entries_;
         unsigned size_ = 0;
     };
+
+private:
+    static auto words_of(typename Arithmetic::Word x) {
+        std::array<std::uint32_t, Arithmetic::count> words;
+        Arithmetic::store(words.data(), x);
+        return words;
+    }
 };
 
 }  // namespace isoforge::search

@@ -37,7 +37,7 @@ private:
                 .slots = 5,
                 .lanes = 1,
                 .anchors_per_seed = 64,
-                .costs = {.anchor = 12, .survivor = 800}};
+                .costs = {.anchor = 12, .survivor = 1000, .euclid = 400}};
     }
 
     void run(const Sweep& sweep, unsigned word_bits, const StopFlag& stop,
@@ -50,13 +50,15 @@ private:
         tables.head_sizes = head_sizes_.data();
         tables.nodes = sweep.nodes.data();
         tables.divisors = sweep.divisors.data();
+        tables.lift.powers = sweep.lift_powers.data();
+        tables.smooth.product = sweep.smooth_product.data();
         const unsigned groups = sort_seeds(sweep, tables);
         std::uint32_t* const stack = stack_.reserve(tables.slots * slot_rows(tables) * kernels_.lanes);
 
-        const CpuKernels::Kernel kernel = kernels_.select(method(), word_bits);
+        const CpuKernels::Kernel kernel = kernels_.select(sweep.method, word_bits);
         for (unsigned head = 0; head < head_sizes_.size(); ++head) {
-            const Size room = tables.ceiling - head_sizes_[head];
-            for (unsigned group = 0; group < groups && seed_sizes_[group * kernels_.lanes] <= room; ++group) {
+            const Size room = std::max(sweep.pair_weight - sweep.heads.entries()[head].weight, 0);
+            for (unsigned group = 0; group < groups && weight_at(group * kernels_.lanes) <= room; ++group) {
                 if (stop.load(std::memory_order_relaxed)) return;
                 suspects_.clear();
                 kernel(tables, {head, group}, stack, *this);
@@ -65,25 +67,28 @@ private:
         }
     }
 
+    Size weight_at(std::size_t place) const { return static_cast<Size>(keys_[place] >> 32); }
+
     // Returns the number of groups.
     unsigned sort_seeds(const Sweep& sweep, Tables& tables) {
         const std::size_t lanes = kernels_.lanes;
         const std::size_t groups = (sweep.seeds.size() + lanes - 1) / lanes;
-        const std::vector<std::uint32_t> seeds = sweep.seeds.values(1, tables.words);
+        const std::vector<std::uint32_t> seeds = sweep.seeds.values(1, tables.seed_words);
         keys_.clear();
         for (const auto& entry : sweep.seeds.entries())
-            keys_.push_back(static_cast<std::uint64_t>(entry.size) << 32 | keys_.size());
+            keys_.push_back(static_cast<std::uint64_t>(entry.weight) << 32 | keys_.size());
         std::ranges::sort(keys_);
         keys_.resize(groups * lanes, keys_.back());
 
-        std::uint32_t* const rows = seed_rows_.reserve(keys_.size() * tables.words);
+        std::uint32_t* const rows = seed_rows_.reserve(keys_.size() * tables.seed_words);
         seed_sizes_.clear();
         seed_indices_.clear();
         for (std::size_t place = 0; place < keys_.size(); ++place) {
             const std::uint32_t index = seed_indices_.emplace_back(keys_[place]);
             seed_sizes_.push_back(sweep.seeds.entries()[index].size);
-            std::uint32_t* const column = rows + place / lanes * lanes * tables.words + place % lanes;
-            for (unsigned i = 0; i < tables.words; ++i) column[i * lanes] = seeds[index * tables.words + i];
+            std::uint32_t* const column = rows + place / lanes * lanes * tables.seed_words + place % lanes;
+            for (unsigned i = 0; i < tables.seed_words; ++i)
+                column[i * lanes] = seeds[index * tables.seed_words + i];
         }
         tables.seed_rows = rows;
         tables.seed_sizes = seed_sizes_.data();
@@ -103,11 +108,14 @@ private:
 
 }  // namespace
 
-const CpuKernels& best_cpu_kernels() {
+std::vector<const CpuKernels*> usable_cpu_kernels() {
+    std::vector kernels{&portable_kernels};
 #ifdef __x86_64__
-    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2")) return avx2_kernels;
+    if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("bmi2")) return kernels;
+    kernels.push_back(&avx2_kernels);
+    if (__builtin_cpu_supports("avx512f")) kernels.push_back(&avx512_kernels);
 #endif
-    return portable_kernels;
+    return kernels;
 }
 
 Searchers cpu_searchers(Method method, unsigned threads, const CpuKernels& kernels) {

@@ -21,7 +21,7 @@ public:
     ISOFORGE_KERNEL void scan(const Anchor& anchor) {
         if (anchor.most < tables_.floor) return;
         WordScan<Lanes, word_bits> words(anchor, 1);
-        const auto is_zero = [](auto x) { return Lanes::less(Lanes::plus(x, sign_bit), first_nonzero); };
+        const auto is_zero = [](auto x) { return Lanes::less(Lanes::plus(x.high, sign_bit), first_nonzero); };
         words.run(
             interior_end<word_bits>(tables_, anchor.most),
             [&](unsigned stop) { words.mark_until(stop, is_zero); }, queue_,

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "host/finder/search/kernel/brute.hpp"
+#include "host/finder/search/kernel/euclid.hpp"
 #include "host/finder/search/kernel/sieve.hpp"
 
 namespace isoforge::search {
@@ -9,6 +10,7 @@ namespace isoforge::search {
 template <template <class> class Kernel, class Lanes>
 auto select_kernel(Method method, unsigned word_bits) {
     const auto for_word = [method]<unsigned bits>() {
+        if (method == Method::euclid) return Kernel<Euclid<Lanes, bits>>::entry;
         return method == Method::sieve ? Kernel<Sieve<Lanes, bits>>::entry
                                        : Kernel<Brute<Lanes, bits>>::entry;
     };

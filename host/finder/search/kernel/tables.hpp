@@ -18,7 +18,11 @@
 
 namespace isoforge::search {
 
-enum class Method { sieve, brute };
+// The sieve hands a region to Euclid's algorithm where that is faster. `euclid` does so wherever it can.
+enum class Method { sieve, brute, euclid };
+
+// One run of Euclid's algorithm settles the multipliers of up to so many bits.
+constexpr unsigned euclid_reach_bits(unsigned word_bits) { return (word_bits < 32 ? word_bits : 32) - 3; }
 
 // A number's size is its binary logarithm, in fixed point. Sizes only steer: every comparison allows for
 // size_error, and GMP has the last word.
@@ -44,15 +48,17 @@ struct ListEntry {
     std::uint32_t parent;
     std::uint32_t progression;
     Size size;
+    Size weight;  // what bounds the list: its size, or its share of a Budget
 };
 
 // A step of the walk: stack[to] = stack[from] * factor.
 struct alignas(16) Node {
     std::uint32_t factor;
     Size size;           // of the product of the factors from the root to here
-    std::uint32_t skip;  // the next node of a smaller size
-    std::uint16_t from;
-    std::uint16_t to;
+    Size weight;         // the step is taken if the root's size plus this is at most walk_ceiling
+    std::uint16_t skip;  // the next node of a smaller weight
+    std::uint8_t from;
+    std::uint8_t to;
 };
 
 struct Divisor {
@@ -61,47 +67,82 @@ struct Divisor {
 };
 
 // The box around an anchor a: the numbers a * t * d, for each multiplier t and each divisor d of `modulus`.
+// Multiplier 4g + i is the long one of group g times short one i.
 struct Box {
-    static constexpr unsigned group_size = 4;  // multipliers that share one comparison
+    static constexpr unsigned group_size = 4;
     static constexpr unsigned most_multipliers = 1 << Suspect::multiplier_bits;
     static constexpr unsigned most_divisors = 1 << Suspect::divisor_bits;
     static constexpr unsigned most_groups = most_multipliers / group_size;
+    static constexpr unsigned most_powers = 16;  // prime factors of D
 
     std::uint32_t modulus;  // D, below 2^31 and 2^(word_bits - 1)
     Size modulus_size;
     Size clear_size;  // a corner that ends at most this far below bit K has no small fraction
 
-    // The reach is D / 2^word_bits, in units of 2^-32.
-    unsigned multiplier_count;
-    alignas(16) std::array<std::uint32_t,
-                           most_multipliers> multipliers;  // ascending, below 2^29; the last one repeats
-    std::array<Size, most_multipliers> multiplier_sizes;
-    alignas(
-        16) std::array<std::uint32_t, most_multipliers> multiplier_bounds;  // reach + twice the multiplier
-    alignas(16) std::array<std::int32_t, most_groups> group_bounds;  // reach + its last multiplier - 2^31
-    std::array<std::uint8_t, 32> groups_within;  // [b]: how many groups start below b + 1 bits
-    std::array<std::uint8_t, 32> groups_below;   // [b]: how many end below b bits
+    // Both lists ascend from 1, and the last entry repeats to fill them. The short ones are below 2^24.
+    alignas(32) std::array<std::uint32_t, most_groups> long_multipliers;
+    alignas(16) std::array<std::uint32_t, group_size> short_multipliers;
+    std::array<Size, most_groups> long_sizes;
+    std::array<Size, group_size> short_sizes;
+    std::array<std::uint64_t, most_multipliers> multipliers;
+    // [b]: a bit for each multiplier of b bits or more that is no repeat. None has 57.
+    std::array<std::uint32_t, 58> multipliers_from;
 
-    struct Power {
-        PowerTest test;
-        std::uint32_t prime_less_one;
-    };
+    // What a small fraction is below, in units of 2^-32: D / 2^word_bits, and thrice the last short
+    // multiplier.
+    std::uint32_t bound;
+    std::int32_t signed_bound;  // that less 2^31
+
+    std::array<std::uint8_t, 33>
+        groups_within;                          // [b]: how many long multipliers have a size below b + 1 bits
+    std::array<std::uint8_t, 33> groups_below;  // [b]: how many below b bits
+
+    // The prime powers that divide D, as a PowerTest and the prime less one. The others are zero.
     unsigned power_count;
-    std::array<Power, 19> powers;  // the prime powers that divide D; 3^20 > 2^31
+    alignas(32) std::array<std::uint32_t, most_powers> power_inverses, power_limits, primes_less_one;
     unsigned divisor_count;
+
+    // Of the greatest member over the anchor.
+    constexpr Size size() const { return modulus_size + long_sizes.back() + short_sizes.back(); }
 };
 
-// A region as three lists. Its anchors are the products head * seed * node up to `ceiling`. Numbers are
+// One prime's exponent need not be walked from zero: each lane multiplies its head and seed by the least
+// power of a factor that lifts them to `target`.
+struct Lift {
+    Size step;  // of the factor; zero if there is no lift
+    Size target;
+    std::uint64_t inverse;        // of the step, in units of 2^-52, rounded up
+    const std::uint32_t* powers;  // as numbers
+
+    constexpr unsigned exponent_for(Size size) const {
+        return size >= target
+                   ? 0
+                   : static_cast<unsigned>(static_cast<unsigned>(target - size + step - 1) * inverse >> 52);
+    }
+    constexpr Size lifted(Size size) const { return size + static_cast<Size>(exponent_for(size)) * step; }
+};
+
+// A number below the reach of Euclid's algorithm is made of a sweep's primes if it divides the eighth power
+// of this product of them.
+struct SmoothTest {
+    const std::uint32_t* product;
+    unsigned words;
+};
+
+// A region as three lists. Its anchors are the products head * seed * lift * node. Numbers are
 // arrays of `words` 32-bit words, lowest first.
 struct Tables {
     unsigned words;
     unsigned max_bits;
     Size floor, ceiling;  // of m, with the error allowed for
+    Size walk_ceiling;
 
     const std::uint32_t* heads;
     const Size* head_sizes;
 
-    // Sorted by size and in groups of one seed a lane, the last seed repeating to fill its group.
+    // In groups of one seed a lane, the last seed repeating to fill its group. Without a lift, they must be
+    // sorted by size.
+    unsigned seed_words;
     const std::uint32_t* seed_rows;  // [group][word][lane]
     const Size* seed_sizes;
     const std::uint32_t* seed_indices;  // before sorting
@@ -110,8 +151,12 @@ struct Tables {
     unsigned node_count;
     unsigned slots;  // of the walk's stack; the root is in the last
 
-    Box box;
+    Lift lift;
+
+    Box box;  // for the sieve
     const Divisor* divisors;
+
+    SmoothTest smooth;  // for Euclid's algorithm
 };
 
 // A slot holds a number, and a zero word above it.

@@ -1,4 +1,4 @@
-// What both tests share: stepping through the interior words of a number, and naming a suspect.
+// What the tests share: stepping through the interior words of a number, and naming a suspect.
 #pragma once
 
 #include "host/finder/search/kernel/walk.hpp"
@@ -10,7 +10,13 @@ inline constexpr std::uint32_t sign_bit = 0x8000'0000;
 
 // The place of one word of one lane's anchor.
 struct WordPlace {
-    unsigned node, position, lane;
+    std::uint32_t node_and_lane, position;
+
+    static constexpr WordPlace of(unsigned node, unsigned position, unsigned lane) {
+        return {node * warp_lanes + lane, position};
+    }
+    constexpr unsigned node() const { return node_and_lane / warp_lanes; }
+    constexpr unsigned lane() const { return node_and_lane % warp_lanes; }
 };
 
 // The least size of a number in which the word at `position` is interior.
@@ -31,19 +37,29 @@ class WordScan {
 public:
     using Word = typename Lanes::Word;
 
+    // The 64 bits that start at the top of a word.
+    struct Window {
+        Word high, low;
+    };
+
     ISOFORGE_KERNEL WordScan(const Anchor& anchor, std::uint32_t factor)
         : row_(Lanes::own(anchor.rows)), factor_(factor), node_(anchor.node) {
-        next_window();  // the lowest word is odd
-        ++position_;
+        next();  // the lowest word is odd
     }
 
     ISOFORGE_KERNEL unsigned position() const { return position_; }
 
-    // Goes on to position `stop`. passes(x) sees the 32 bits that start at the top of each word.
+    ISOFORGE_KERNEL Window next() {
+        const Window window = next_window();
+        ++position_;
+        return window;
+    }
+
+    // Goes on to position `stop`. passes(x) sees the window of each word.
     template <class Passes>
     ISOFORGE_KERNEL void mark_until(unsigned stop, Passes passes) {
         ISOFORGE_ROLLED
-        for (; position_ < stop; ++position_) marks_ = Lanes::mark(marks_, passes(next_window()));
+        while (position_ < stop) marks_ = Lanes::mark(marks_, passes(next()));
     }
 
     // Calls advance(stop), which must mark_until(stop), for every 32 positions before `end`, and queues
@@ -56,30 +72,30 @@ public:
             queue.sift(
                 marks_,
                 [&](unsigned lane, unsigned bit) {
-                    return take(WordPlace{node_, position_ - 1 - bit, lane});
+                    return take(WordPlace::of(node_, position_ - 1 - bit, lane));
                 },
                 examine);
         }
     }
 
 private:
-    ISOFORGE_KERNEL Word next_row() {
-        const Word word = Lanes::load(row_);
+    ISOFORGE_KERNEL void read_row() {
+        lowest_ = low_;
+        low_ = high_;
+        high_ = Lanes::mul_add(Lanes::load(row_), factor_, carry_);
         row_ += Lanes::count;
-        return Lanes::mul_add(word, factor_, carry_);
     }
 
-    ISOFORGE_KERNEL Word next_window() {
+    ISOFORGE_KERNEL Window next_window() {
         if constexpr (word_bits >= 32) {
-            if constexpr (word_bits == 64) next_row();
-            return next_row();
+            if constexpr (word_bits == 64) read_row();
+            read_row();
+            return {high_, low_};
         } else {
             const unsigned offset = position_ * word_bits % 32;
-            if (offset == 0) {
-                low_ = high_;
-                high_ = next_row();
-            }
-            return Lanes::shift_in(high_, low_, 32 - word_bits - offset);
+            if (offset == 0) read_row();
+            const unsigned shift = 32 - word_bits - offset;
+            return {Lanes::shift_in(high_, low_, shift), Lanes::shift_in(low_, lowest_, shift)};
         }
     }
 
@@ -89,7 +105,7 @@ private:
     unsigned position_ = 0;
 
     typename Lanes::Carry carry_{};
-    Word high_{}, low_{}, marks_{};
+    Word high_{}, low_{}, lowest_{}, marks_{};
 };
 
 // The anchor at one place, as the tables know it.
@@ -99,11 +115,12 @@ public:
     ISOFORGE_KERNEL Origin(const Tables& tables, SweepTask task, WordPlace place)
         : tables_(tables),
           head_(task.head),
-          seed_(task.group * Lanes::count + place.lane),
-          node_(place.node) {}
+          seed_(task.group * Lanes::count + place.lane()),
+          node_(place.node()) {}
 
     ISOFORGE_KERNEL Size size() const {
-        return tables_.head_sizes[head_] + tables_.seed_sizes[seed_] + tables_.nodes[node_].size;
+        return tables_.lift.lifted(tables_.head_sizes[head_] + tables_.seed_sizes[seed_]) +
+               tables_.nodes[node_].size;
     }
 
     ISOFORGE_KERNEL Suspect member(unsigned multiplier, unsigned divisor) const {

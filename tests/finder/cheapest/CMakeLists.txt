@@ -1,0 +1,1 @@
+isoforge_add_test(cheapest SOURCES commands.cpp shells.cpp LIBRARIES isoforge_cheapest campaign_runs)

@@ -3,6 +3,8 @@ target_link_libraries(isoforge_bulk_checks PUBLIC isoforge_batch_checks isoforge
 target_compile_options(isoforge_bulk_checks PRIVATE -O0)
 
 isoforge_add_test(bulk-lanes SOURCES building.cpp lanes.cpp LIBRARIES isoforge_bulk_checks)
+isoforge_add_test(bulk-commands SOURCES commands.cpp)
+add_dependencies(test-bulk-commands isoforge_program isoforge_bench)
 include(${PROJECT_SOURCE_DIR}/tests/support/checkers.cmake)
 isoforge_add_constant_time_test(bulk-constant-time SOURCES constant_time.cpp LIBRARIES isoforge_batch_checks)
 
@@ -26,4 +28,8 @@ function(add_simulated_bulk_test name cases)
 endfunction()
 add_simulated_bulk_test(races [sanitize] CUDASIM_RACES=1 CUDASIM_REVERSE=1)
 add_simulated_bulk_test(small-devices [devices] CUDASIM_DEVICES=2 CUDASIM_MEMORY=2M)
+add_test(NAME bulk-commands-simulated
+  COMMAND ${PROJECT_SOURCE_DIR}/tests/on-device $<TARGET_FILE:test-bulk-commands> [simulated])
+set_tests_properties(bulk-commands-simulated PROPERTIES
+  ENVIRONMENT "CUDASIM_SMS=2;CUDASIM_DEVICES=2" SKIP_RETURN_CODE 77)
 set_tests_properties(bulk-races PROPERTIES LABELS slow)

@@ -1,7 +1,11 @@
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
+#include <isoforge/csidh_bulk.hpp>
 #include <list>
 
+#include "tools/cli/support/bulk_jobs.hpp"
 #include "tools/cli/support/command.hpp"
 #include "tools/cli/support/csidh_keys.hpp"
 #include "tools/cli/support/csidh_spaces.hpp"
@@ -47,10 +51,13 @@ public:
                         {"sqrt-velu", ISOFORGE_METHOD_SQRT_VELU}},
                        "How to compute each isogeny; auto uses only the threads that pay");
         options.threads(options_.threads);
+        bulk_.declare(options);
     }
 
     int run(Format /*format*/) override {
-        return jobs_.run([this](const Job& job) { return solve(job); });
+        const auto alone = [this](const Job& job) { return solve(job); };
+        const auto read = [this](const Job& job) { return read_for_bulk(job); };
+        return bulk_.is_wanted() ? bulk_.run(jobs_, options_.threads, read, alone) : jobs_.run(alone);
     }
 
 private:
@@ -63,11 +70,17 @@ private:
 
     static constexpr std::size_t most_prepared = 4;
 
-    JsonObject solve(const Job& job) {
-        const std::string op = job.has("op") ? job.word("op") : "act";
+    static std::string operation_of(const Job& job) { return job.has("op") ? job.word("op") : "act"; }
+
+    Prepared& prepare_for(const Job& job) {
         const std::string usual = format_ == ISOFORGE_KEYS_HIGHCTIDH ? "ctidh-512" : "csidh-512";
         const std::string& params = job.has("params") ? job.text("params") : usual;
-        Prepared& set = prepare(fields_.field_of(params, 1), SpaceRequest(job, params));
+        return prepare(fields_.field_of(params, 1), SpaceRequest(job, params));
+    }
+
+    JsonObject solve(const Job& job) {
+        const std::string op = operation_of(job);
+        Prepared& set = prepare_for(job);
         if (op == "space") return describe(job, set.csidh);
         if (op == "keygen") return generate(job, set);
         if (op == "import" || op == "export") return convert(job, set, op == "import");
@@ -77,6 +90,54 @@ private:
         }
         const CsidhKeys keys(*set.field, set.csidh, format_);
         return {{"result", keys.write_key(op == "act" ? act(job, set) : valid_key(job, keys, set.csidh))}};
+    }
+
+    // In bulk every prime of a batch would take all of the batch's steps, so CTIDH is faster alone. Another
+    // library's key is validated as it is read.
+    std::optional<BulkJob> read_for_bulk(const Job& job) {
+        const std::string op = operation_of(job);
+        Prepared& set = prepare_for(job);
+        SpaceRequest request = set.request;
+        const bool has_batches = request.ctidh_set != 0 || !request.lists.batch_sizes.empty();
+        const bool is_action = op == "act" && !has_batches && options_.method != ISOFORGE_METHOD_SQRT_VELU;
+        if (!is_action && (op != "validate" || format_ != ISOFORGE_KEYS_NATIVE)) return std::nullopt;
+
+        const CsidhKeys keys(*set.field, set.csidh, format_);
+        std::vector<ByteColumn> operands{keys.read_key(job, !is_action)};
+        if (is_action) {
+            const Csidh::Secret secret = keys.read_secret(job);
+            request.widen_for(secret);
+            std::memcpy(operands.emplace_back(std::span(secret).size_bytes()).data(), secret.data(),
+                        std::span(secret).size_bytes());
+        }
+        const std::string kind = fmt::format(
+            "{} {} {};{};{};{}", op, request.ctidh_set, request.bound, fmt::join(request.lists.primes, ","),
+            fmt::join(request.lists.batch_sizes, ","), fmt::join(request.lists.bounds, ","));
+        const auto solve_all = [this, request](JobGroup& group, std::span<const Batch> batches) {
+            return solve_group(group, batches, prepare(group.field, request).csidh);
+        };
+        return BulkJob{set.field, kind, std::move(operands), solve_all};
+    }
+
+    // The columns are the keys and, for an action, the secrets.
+    GroupAnswers solve_group(const JobGroup& group, std::span<const Batch> batches, Csidh& csidh) const {
+        ByteColumn results = group.columns.front();
+        std::vector<isoforge_status> statuses;
+        if (group.columns.size() == 1) {
+            statuses = validate_many(csidh, batches, results);
+        } else {
+            Csidh::Secret secrets(group.size * csidh.primes().size());
+            std::memcpy(secrets.data(), group.columns.back().data(), group.columns.back().size());
+            statuses = act_many(csidh, batches, results, group.columns.front(), secrets);
+        }
+        const CsidhKeys keys(*group.field, csidh, format_);
+        GroupAnswers answers(group.size);
+        for (std::size_t i = 0; i < group.size; ++i) {
+            const std::span key = std::span(results).subspan(i * csidh.key_size(), csidh.key_size());
+            if (statuses[i] == ISOFORGE_OK)
+                answers[i] = {{"result", keys.write_key({key.begin(), key.end()})}};
+        }
+        return answers;
     }
 
     // Runs `work` on the job's public key, and explains a failure that another encoding has caused.
@@ -163,6 +224,7 @@ private:
 
     JobRunner jobs_;
     FieldCache fields_;
+    BulkOptions bulk_;
     CsidhOptions options_{ISOFORGE_CSIDH_FAST};
     isoforge_key_format format_ = ISOFORGE_KEYS_NATIVE;
     std::list<Prepared> prepared_;  // the latest first

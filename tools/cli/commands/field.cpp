@@ -1,8 +1,8 @@
 #include <string_view>
 
-#include "tools/cli/support/backend.hpp"
+#include "tools/cli/support/bulk_jobs.hpp"
 #include "tools/cli/support/command.hpp"
-#include "tools/cli/support/gpu_field_jobs.hpp"
+#include "tools/cli/support/job_bytes.hpp"
 
 namespace isoforge::cli {
 namespace {
@@ -71,6 +71,50 @@ Operation operation_named(const std::string& name) {
     throw InputError("op: {} is not one of {}", excerpt(name), operation_names());
 }
 
+// The exponent is that of a power, which is negative if `then_invert`.
+GroupAnswers apply_to_group(JobGroup& group, std::span<const Batch> batches, isoforge_operation operation,
+                            const ByteColumn& exponent, bool then_invert) {
+    ByteColumn& a = group.columns.front();
+    isoforge::apply(batches, operation, a, a, group.columns.size() == 2 ? group.columns.back() : exponent);
+    if (then_invert) isoforge::apply(batches, ISOFORGE_OPERATION_INVERT, a, a);
+    GroupAnswers answers(group.size);
+    for (std::size_t i = 0; i < group.size; ++i) answers[i] = {{"result", group.write_element(a, i)}};
+    return answers;
+}
+
+// Nothing for the operations that batches lack, and for the inverse of zero.
+std::optional<BulkJob> read_field_job(const Job& job, FieldCache& fields) {
+    const auto field = fields.field_of(job);
+    const auto operand = [&](const char* key) {
+        return operand_of(*field, read_element(*field, job.at(key), key).data());
+    };
+    const auto as = [&](isoforge_operation operation, const std::vector<ByteColumn>& operands,
+                        const Integer& exponent = 0) {
+        const ByteColumn bytes =
+            operation == ISOFORGE_OPERATION_POW_VARTIME ? little_endian_bytes(exponent) : ByteColumn();
+        const auto solve = [operation, bytes, is_negative = exponent < 0](JobGroup& group,
+                                                                          std::span<const Batch> batches) {
+            return apply_to_group(group, batches, operation, bytes, is_negative);
+        };
+        const std::string kind = fmt::format("{} {}", static_cast<int>(operation), exponent.get_str(16));
+        return BulkJob{field, kind, operands, solve};
+    };
+    const std::string name = job.word("op");
+    const ByteColumn a = operand("a");
+    const ByteColumn zero(a.size());
+    const ByteColumn b = name == "add" || name == "sub" || name == "mul" ? operand("b") : ByteColumn();
+    if (name == "add") return as(ISOFORGE_OPERATION_ADD, {a, b});
+    if (name == "sub") return as(ISOFORGE_OPERATION_SUB, {a, b});
+    if (name == "mul") return as(ISOFORGE_OPERATION_MUL, {a, b});
+    if (name == "neg") return as(ISOFORGE_OPERATION_SUB, {zero, a});
+    if (name == "sqr") return as(ISOFORGE_OPERATION_SQR, {a});
+    if (name == "inv" && a != zero) return as(ISOFORGE_OPERATION_INVERT, {a});
+    if (name != "pow") return std::nullopt;
+    const Integer exponent = job.integer("b");
+    if (exponent < 0 && a == zero) return std::nullopt;
+    return as(ISOFORGE_OPERATION_POW_VARTIME, {a}, exponent);
+}
+
 class FieldCommand : public Command {
 public:
     void declare(Options& options) override {
@@ -88,7 +132,9 @@ public:
     int run(Format /*format*/) override {
         const auto on_host = [this](const Job& job) { return solve(job); };
         const auto gpus = choose_gpus(backend_);
-        return gpus.empty() ? jobs_.run(on_host) : run_field_jobs_on_gpus(jobs_, fields_, gpus, on_host);
+        if (gpus.empty()) return jobs_.run(on_host);
+        const auto read = [this](const Job& job) { return read_field_job(job, fields_); };
+        return answer_in_bulk(jobs_, {gpus}, read, on_host).status;
     }
 
 private:

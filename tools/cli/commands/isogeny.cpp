@@ -1,9 +1,16 @@
 #include <fmt/format.h>
 
+#include <isoforge/program.hpp>
+
 #include "host/library/chain/chain.hpp"
 #include "host/library/chain/factors.hpp"
 #include "host/toolkit/curves/point_order.hpp"
+<<<<<<< HEAD
 #include "tools/cli/support/chain_strategy.hpp"
+=======
+#include "host/toolkit/research/methods.hpp"
+#include "tools/cli/support/bulk_jobs.hpp"
+>>>>>>> 28623c2 (wip)
 #include "tools/cli/support/command.hpp"
 #include "tools/cli/support/gpu_pusher.hpp"
 #include "tools/cli/support/job_curves.hpp"
@@ -14,6 +21,9 @@ namespace {
 
 // Keeps the memory flat on a stream of ever new degrees.
 constexpr std::size_t max_cached_chains = 8;
+
+// By the counts of products, square-root Vélu saves more from about here on than vector lanes gain.
+constexpr std::uint32_t largest_prime_for_lanes = 1 << 13;
 
 Integer read_degree(const Job& job, const JobCurve& domain, const core::Limb* kernel) {
     if (job.has("degree")) {
@@ -42,6 +52,43 @@ std::vector<core::PrimePower> factor_degree(const core::Field& f, const Integer&
     return std::move(found.factors);
 }
 
+// Nothing for a degree that a program cannot take, or that has a prime past `largest`.
+std::optional<Program> program_for_chain(const Field& field, const Integer& degree, std::uint32_t largest,
+                                         std::size_t points) try {
+    const core::Factorisation found = core::factor_vartime(limbs_of(degree), largest);
+    return found.is_complete ? std::optional(Program::chain(field, found.factors, points)) : std::nullopt;
+} catch (const Error&) {
+    return std::nullopt;
+}
+
+// The columns are A, the kernel and the points.
+GroupAnswers walk_group(const JobGroup& group, std::span<const Batch> batches, const Integer& degree,
+                        std::uint32_t largest_prime) {
+    const std::size_t points = group.columns.size() - 2;
+    GroupAnswers answers(group.size);
+    const std::optional<Program> program =
+        program_for_chain(batches.front().field(), degree, largest_prime, points);
+    if (!program) return answers;
+
+    ByteColumn a = group.new_elements();
+    ByteColumn j = group.new_elements();
+    std::vector<ByteColumn> xs(points, a);
+    std::vector<ByteColumn> is_infinity(points, ByteColumn(group.size));
+    std::vector<Program::Output> outputs{a, j};
+    for (std::size_t k = 0; k < points; ++k) outputs.insert(outputs.end(), {xs[k], is_infinity[k]});
+    std::vector<isoforge_status> statuses(group.size);
+    program->run(batches, outputs, {group.columns.begin(), group.columns.end()}, group.size, statuses);
+
+    for (std::size_t i = 0; i < group.size; ++i) {
+        if (statuses[i] != ISOFORGE_OK) continue;
+        JsonList images;
+        for (std::size_t k = 0; k < points; ++k)
+            images.push_back(group.write_point(xs[k], is_infinity[k], i));
+        answers[i] = {{"j", group.write_element(j, i)}, {"A", group.write_element(a, i)}, {"images", images}};
+    }
+    return answers;
+}
+
 class IsogenyCommand : public Command {
 public:
     void declare(Options& options) override {
@@ -63,15 +110,24 @@ public:
                        "auto takes the faster for each degree, and only the threads that pay");
         strategy_.declare(options);
         options.threads(options_.threads);
-        declare_backend(options, backend_);
+        bulk_.declare(options);
     }
 
     int run(Format /*format*/) override {
+<<<<<<< HEAD
         strategy_.check();
         options_.planner = strategy_.planner();
         options_.plan = strategy_.saved_plan();
         gpu_.emplace(backend_, options_.threads);
         return jobs_.run([this](const Job& job) { return solve(job); });
+=======
+        if (request_.effort.iterations != 0 && !options_.planner)
+            fmt::print(stderr, "warning: --iterations has no effect unless --planner names a planner\n");
+        gpu_.emplace(bulk_.backend, options_.threads);
+        const auto alone = [this](const Job& job) { return solve(job); };
+        const auto read = [this](const Job& job) { return read_for_bulk(job); };
+        return bulk_.is_flagged ? bulk_.run(jobs_, options_.threads, read, alone) : jobs_.run(alone);
+>>>>>>> 28623c2 (wip)
     }
 
 private:
@@ -113,9 +169,33 @@ private:
         return domain.write_codomain(chain.codomain(), chain.linear_coefficient(), points, degree % 2 == 0);
     }
 
+    // A program has Vélu's formulas and a strategy of its own.
+    std::optional<BulkJob> read_for_bulk(const Job& job) {
+        if (options_.method == ISOFORGE_METHOD_SQRT_VELU || options_.planner || saved_plan_)
+            return std::nullopt;
+        const JobCurve domain(job, fields_);
+        JobCurve::Limbs points = domain.read_point(job, "kernel");
+        std::ranges::copy(domain.read_points(job, "push"), std::back_inserter(points));
+        auto operands = domain.operands(points);
+        if (!operands || operands->size() > 2 + ISOFORGE_MAX_PROGRAM_POINTS) return std::nullopt;
+
+        const Integer degree = read_degree(job, domain, points.data());
+        const std::uint32_t largest =
+            options_.method == ISOFORGE_METHOD_VELU || bulk_.backend == Backend::cuda
+                ? ISOFORGE_MAX_VELU_DEGREE
+                : largest_prime_for_lanes;
+        if (degree == 1 || bit_length(degree) > domain.field()->degree() * domain.field()->modulus_bits() + 1)
+            return std::nullopt;
+        const std::string kind = fmt::format("{} {}", to_hex(degree), operands->size());
+        const auto solve_group = [degree, largest](JobGroup& group, std::span<const Batch> batches) {
+            return walk_group(group, batches, degree, largest);
+        };
+        return BulkJob{domain.field(), kind, std::move(*operands), solve_group};
+    }
+
     JobRunner jobs_;
     FieldCache fields_;
-    Backend backend_ = Backend::automatic;
+    BulkOptions bulk_;
     std::optional<GpuPusher> gpu_;
     core::AdaptiveThreads adaptive_threads_;
     core::ChainOptions options_{.adaptive_threads = &adaptive_threads_};

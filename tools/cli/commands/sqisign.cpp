@@ -98,25 +98,21 @@ private:
         return {{"valid", false}};
     }
 
-    int run_in_bulk() try {
-        while (std::optional<Job> job = jobs_.next()) {
-            waiting_bytes_ += job->text_length();
-            WaitingSignature& last = waiting_.emplace_back(WaitingSignature{std::move(*job), {}, {}});
-            try {
-                last.given.emplace(last.job, fields_);
-            } catch (const std::exception&) {
-                last.fault = std::current_exception();
-            }
-            // A program that sends one job and waits for its answer must get it.
-            if (waiting_.size() == signatures_for_a_thread * options_.threads ||
-                waiting_bytes_ > most_waiting_bytes || !jobs_.has_input_ready())
-                answer_waiting();
+    int run_in_bulk() {
+        return jobs_.gather([this](Job job) { take(std::move(job)); }, [this] { answer_waiting(); });
+    }
+
+    void take(Job job) {
+        waiting_bytes_ += job.text_length();
+        WaitingSignature& last = waiting_.emplace_back(WaitingSignature{std::move(job), {}, {}});
+        try {
+            last.given.emplace(last.job, fields_);
+        } catch (const std::exception&) {
+            last.fault = std::current_exception();
         }
-        answer_waiting();
-        return jobs_.status();
-    } catch (const InputError&) {
-        answer_waiting();
-        throw;
+        if (waiting_.size() == signatures_for_a_thread * options_.threads ||
+            waiting_bytes_ > most_waiting_bytes)
+            answer_waiting();
     }
 
     void answer_waiting() {

@@ -108,6 +108,21 @@ JobCurve::Limbs JobCurve::read_points(const Job& job, const std::string& key) co
     return points;
 }
 
+std::optional<std::vector<std::vector<std::uint8_t>>> JobCurve::operands(const Limbs& points) const {
+    if (model_) return std::nullopt;
+    const core::Field& f = *own_field_;
+    std::vector<std::vector<std::uint8_t>> all;
+    const auto append = [&](const core::Limb* element) {
+        f.encode(all.emplace_back(f.encoded_size()).data(), element);
+    };
+    append(a_.data());
+    for (std::size_t at = 0; at < points.size(); at += core::point_limbs(f)) {
+        if (core::is_infinity(f, &points[at]) != 0) return std::nullopt;
+        append(core::point_at(f, &points[at]).x);
+    }
+    return all;
+}
+
 JsonList JobCurve::write_points(const Limbs& points, bool in_own_coordinates) const {
     JsonList list;
     Limbs x(model_field_->limbs());

@@ -26,6 +26,10 @@ public:
     [[nodiscard]] const FieldPointer& field() const { return model_field_; }
     [[nodiscard]] const core::Limb* curve() const { return curve_.data(); }
 
+    // Canonical bytes for the programs of <isoforge/program.h>: A, and the x of each point that was read.
+    // Nothing unless c is 1 and the points are finite.
+    [[nodiscard]] std::optional<std::vector<std::vector<std::uint8_t>>> operands(const Limbs& points) const;
+
     // Points of the model in a row, from the x under a key: one, or a list that may be absent.
     [[nodiscard]] Limbs read_point(const Job& job, const std::string& key) const;
     [[nodiscard]] Limbs read_points(const Job& job, const std::string& key) const;

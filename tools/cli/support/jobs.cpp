@@ -1,6 +1,5 @@
 #include "tools/cli/support/jobs.hpp"
 
-#include <poll.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
@@ -54,7 +53,7 @@ void JobRunner::declare(Options& options, const std::vector<JobKey>& keys) {
     }
 }
 
-std::optional<Job> JobRunner::next() {
+std::optional<Job> JobRunner::next(const std::function<void()>& on_pause) {
     const bool is_first = !exit_on_signal_;
     if (is_first) exit_on_signal_.emplace();
     if (!options_.empty()) {
@@ -65,7 +64,10 @@ std::optional<Job> JobRunner::next() {
             tell_about(job, "the job is given as options, so the input is not read");
         return job;
     }
-    if (is_first) stream_.emplace((file_ = open_input(path_)).get());
+    if (is_first) {
+        input_.emplace(open_input(path_), on_pause);
+        stream_.emplace([this] { return input_->take(); });
+    }
     try {
         const std::optional<JsonText> text = stream_->next();
         return text ? std::optional(Job(*text, spellings_)) : std::nullopt;
@@ -100,14 +102,20 @@ void JobRunner::answer(const Job& job, const Solver& solve) {
     });
 }
 
-bool JobRunner::has_input_ready() const {
-    pollfd input{fileno(file_ ? file_.get() : stdin), POLLIN, 0};
-    return poll(&input, 1, 0) != 0;
+int JobRunner::gather(const std::function<void(Job)>& take, const std::function<void()>& answer_waiting) {
+    try {
+        while (std::optional<Job> job = next(answer_waiting)) take(std::move(*job));
+    } catch (const InputError&) {
+        answer_waiting();
+        throw;
+    }
+    answer_waiting();
+    return status_;
 }
 
 int JobRunner::run(const Solver& solve) {
     while (const std::optional<Job> job = next()) answer(*job, solve);
-    return status();
+    return status_;
 }
 
 }  // namespace isoforge::cli

@@ -7,8 +7,8 @@
 
 #include "tools/cli/support/command.hpp"
 #include "tools/cli/support/exit_on_signal.hpp"
-#include "tools/cli/support/input_file.hpp"
 #include "tools/cli/support/job.hpp"
+#include "tools/cli/support/job_input.hpp"
 
 namespace isoforge::cli {
 
@@ -23,22 +23,20 @@ public:
     // Answers every job, and returns the exit status.
     int run(const Solver& solve);
 
-    // The steps of run(), for a command that reads several jobs before it answers them. answer() prints what
-    // `solve` returns, or {"error":…} if that throws. It throws only if it cannot print.
-    std::optional<Job> next();
+    // For a command that reads several jobs before it answers them. `take` gets each job. `answer_waiting` is
+    // called whenever the input pauses or ends, so that a program that waits for an answer gets it.
+    int gather(const std::function<void(Job)>& take, const std::function<void()>& answer_waiting);
+    // Prints what `solve` returns, or {"error":…} if that throws. It throws only if it cannot print.
     void answer(const Job& job, const Solver& solve);
-    [[nodiscard]] int status() const { return status_; }
-
-    // Whether next() could return without waiting for whoever writes the jobs.
-    [[nodiscard]] bool has_input_ready() const;
 
 private:
+    std::optional<Job> next(const std::function<void()>& on_pause = {});
     void warn_once(const Job& job, const std::string& warning);
 
     std::vector<KeySpellings> spellings_;
     std::string path_;
     JsonObject options_;
-    InputFile file_;
+    std::optional<JobInput> input_;
     std::optional<JsonStream> stream_;
     std::optional<ExitOnSignal> exit_on_signal_;
     std::set<std::string> warnings_;

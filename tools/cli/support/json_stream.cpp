@@ -17,10 +17,16 @@ bool is_one_of(int c, std::string_view set) {
 
 }  // namespace
 
+JsonStream::JsonStream(std::FILE* file)
+    : source_([file] {
+          const int c = getc_unlocked(file);
+          if (c == EOF && std::ferror(file) != 0)
+              throw InputError("cannot read the jobs: {}", std::strerror(errno));
+          return c;
+      }) {}
+
 int JsonStream::peek() {
-    if (!ahead_) ahead_ = getc_unlocked(file_);
-    if (*ahead_ == EOF && std::ferror(file_) != 0)
-        throw InputError("cannot read the jobs: {}", std::strerror(errno));
+    if (!ahead_) ahead_ = source_();
     return *ahead_;
 }
 

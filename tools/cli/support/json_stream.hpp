@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdio>
+#include <functional>
 #include <optional>
 #include <string>
 
@@ -19,7 +20,9 @@ class JsonStream {
 public:
     static constexpr std::size_t max_bytes = 16 << 20;  // of one object
 
-    explicit JsonStream(std::FILE* file) : file_(file) {}
+    explicit JsonStream(std::FILE* file);
+    // `source` gives a byte or EOF.
+    explicit JsonStream(std::function<int()> source) : source_(std::move(source)) {}
 
     // Nothing at the end of the stream. Throws InputError if the stream cannot be read, is UTF-16, or runs on
     // for twice max_bytes with no end to an object. After std::bad_alloc, the next call goes on behind it.
@@ -34,7 +37,7 @@ private:
     JsonText take_object();
     std::optional<JsonText> take_stray_text();
 
-    std::FILE* file_;
+    std::function<int()> source_;
     std::optional<int> ahead_;
     std::size_t taken_ = 0;  // since this object began
     std::size_t line_ = 1;

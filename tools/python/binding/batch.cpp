@@ -1,63 +1,16 @@
+#include "tools/python/binding/batch.hpp"
+
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/vector.h>
 
 #include <isoforge/device.hpp>
 
-#include "tools/python/binding/field.hpp"
 #include "tools/python/binding/gpus.hpp"
 #include "tools/python/binding/module.hpp"
 
 namespace isoforge::python {
 namespace {
-
-using Bytes = std::vector<std::uint8_t>;
-
-struct Queue {
-    FieldObject field;
-    Batch batch;
-    bool on_gpu;
-    pid_t process = getpid();
-    Turns turns{};
-};
-
-struct BatchObject {
-    std::shared_ptr<Queue> queue;
-
-    // Runs work(batch), of about so many field products, in its turn.
-    template <class Work>
-    auto in_turn(double products, Work work) const {
-        if (queue->on_gpu && queue->process != getpid()) {
-            throw std::runtime_error("CUDA does not survive a fork; start processes with the spawn method");
-        }
-        queue->turns.check_usable("this batch");
-        auto locked = [shared = queue, work = std::move(work)](const core::Field& /*field*/) mutable {
-            const std::scoped_lock lock(shared->turns);
-            return work(shared->batch);
-        };
-        // Any call on a GPU may wait for all that is queued, or for a compiler.
-        return queue->field.compute(queue->on_gpu ? HUGE_VAL : products, std::move(locked));
-    }
-};
-
-// It never changes. Freeing its memory needs no turn.
-struct VectorObject {
-    BatchObject owner;
-    std::shared_ptr<const Vector> vector;
-
-    const FieldObject& field() const { return owner.queue->field; }
-
-    // The new vector that set(r, this one) makes, for about so many products an element.
-    template <class Set>
-    VectorObject map(double products, Set set) const {
-        return owner.in_turn(products * vector->size(),
-                             [self = *this, set = std::move(set)](const Batch& batch) {
-                                 const auto r = std::make_shared<Vector>(batch, self.vector->size());
-                                 set(*r, *self.vector);
-                                 return VectorObject{self.owner, r};
-                             });
-    }
-};
 
 Device open_gpu([[maybe_unused]] unsigned ordinal) {
 #ifdef ISOFORGE_HAS_CUDA
@@ -83,7 +36,78 @@ BatchObject make_batch(const FieldObject& field, const std::string& backend, std
     });
 }
 
-// Canonical bytes, from the values of an iterable.
+VectorObject load(const BatchObject& owner, Bytes bytes) {
+    const double length = 1.0 * bytes.size() / owner.queue->field->encoded_size();
+    return owner.in_turn(length, [owner, bytes = std::move(bytes)](const Batch& batch) {
+        return VectorObject{owner, std::make_shared<Vector>(batch, bytes)};
+    });
+}
+
+Bytes store(const VectorObject& a) {
+    return a.owner.in_turn(a.vector->size(), [a](const Batch& /*batch*/) { return a.vector->store(); });
+}
+
+template <void (Vector::*operation)(const Vector&, const Vector&)>
+VectorObject elementwise(const VectorObject& a, const VectorObject& b) {
+    return a.map(1, [b](Vector& r, const Vector& first) { (r.*operation)(first, *b.vector); });
+}
+
+VectorObject scale(const VectorObject& a, nb::handle factor) {
+    return a.map(1, [bytes = encode(a.field(), nb::make_tuple(factor))](Vector& r, const Vector& first) {
+        r.scale(first, bytes);
+    });
+}
+
+VectorObject raise_to(const VectorObject& a, const Integer& exponent) {
+    return a.map(bit_length(exponent),
+                 [bytes = bytes_of(exponent)](Vector& r, const Vector& base) { r.pow_vartime(base, bytes); });
+}
+
+VectorObject add_constant(const VectorObject& a, nb::handle value) {
+    return a.map(1, [bytes = encode(a.field(), nb::make_tuple(value))](Vector& r, const Vector& first) {
+        r.add_constant(first, bytes);
+    });
+}
+
+VectorObject slice_of(const VectorObject& a, std::size_t first, std::size_t count) {
+    return a.owner.in_turn(count, [=](const Batch& /*batch*/) {
+        return VectorObject{a.owner, std::make_shared<Vector>(a.vector->slice(first, count))};
+    });
+}
+
+VectorObject filled(const BatchObject& owner, nb::handle value, std::size_t length) {
+    return owner.in_turn(length,
+                         [=, bytes = encode(owner.queue->field, nb::make_tuple(value))](const Batch& batch) {
+                             const auto r = std::make_shared<Vector>(batch, length);
+                             r->fill(bytes);
+                             return VectorObject{owner, r};
+                         });
+}
+
+VectorObject concatenated(const BatchObject& owner, const std::vector<VectorObject>& parts) {
+    std::size_t length = 0;
+    for (const VectorObject& part : parts) length += part.vector->size();
+    return owner.in_turn(length, [=](const Batch& batch) {
+        const auto r = std::make_shared<Vector>(batch, length);
+        for (std::size_t at = 0; const VectorObject& part : parts) {
+            r->copy(at, *part.vector, 0, part.vector->size());
+            at += part.vector->size();
+        }
+        return VectorObject{owner, r};
+    });
+}
+
+std::vector<std::string> gpu_names() {
+    return watched([](StopFlag& /*stop*/) {
+        const std::vector<gpu::DeviceInfo> gpus = gpu_inventory().devices;
+        std::vector<std::string> names(gpus.size());
+        std::ranges::transform(gpus, names.begin(), &gpu::DeviceInfo::name);
+        return names;
+    });
+}
+
+}  // namespace
+
 Bytes encode(const FieldObject& field, nb::handle values) {
     const std::size_t part_bytes = field->encoded_size() / field->degree();
     Limbs residues(field->residue_limbs());
@@ -116,43 +140,15 @@ nb::list decode(const FieldObject& field, std::span<const std::uint8_t> bytes) {
     return values;
 }
 
-VectorObject load(const BatchObject& owner, Bytes bytes) {
-    const double length = 1.0 * bytes.size() / owner.queue->field->encoded_size();
-    return owner.in_turn(length, [owner, bytes = std::move(bytes)](const Batch& batch) {
-        return VectorObject{owner, std::make_shared<Vector>(batch, bytes)};
-    });
+BatchSet::BatchSet(const std::vector<BatchObject>& batches) {
+    for (const BatchObject& batch : batches) {
+        batch.check_usable();
+        queues_.push_back(batch.queue);
+    }
+    // One order for all callers, so that no two wait for each other.
+    std::ranges::sort(queues_);
+    queues_.erase(std::ranges::unique(queues_).begin(), queues_.end());
 }
-
-Bytes store(const VectorObject& a) {
-    return a.owner.in_turn(a.vector->size(), [a](const Batch& /*batch*/) { return a.vector->store(); });
-}
-
-template <void (Vector::*operation)(const Vector&, const Vector&)>
-VectorObject elementwise(const VectorObject& a, const VectorObject& b) {
-    return a.map(1, [b](Vector& r, const Vector& first) { (r.*operation)(first, *b.vector); });
-}
-
-VectorObject scale(const VectorObject& a, nb::handle factor) {
-    return a.map(1, [bytes = encode(a.field(), nb::make_tuple(factor))](Vector& r, const Vector& first) {
-        r.scale(first, bytes);
-    });
-}
-
-VectorObject raise_to(const VectorObject& a, const Integer& exponent) {
-    return a.map(bit_length(exponent),
-                 [bytes = bytes_of(exponent)](Vector& r, const Vector& base) { r.pow_vartime(base, bytes); });
-}
-
-std::vector<std::string> gpu_names() {
-    return watched([](StopFlag& /*stop*/) {
-        const std::vector<gpu::DeviceInfo> gpus = gpu_inventory().devices;
-        std::vector<std::string> names(gpus.size());
-        std::ranges::transform(gpus, names.begin(), &gpu::DeviceInfo::name);
-        return names;
-    });
-}
-
-}  // namespace
 
 void bind_batches(nb::module_& module) {
     nb::class_<VectorObject>(module, "Vector")
@@ -162,7 +158,13 @@ void bind_batches(nb::module_& module) {
         .def("mul", elementwise<&Vector::mul>)
         .def("sqr", [](const VectorObject& a) { return a.map(1, std::mem_fn(&Vector::sqr)); })
         .def("invert", [](const VectorObject& a) { return a.map(3, std::mem_fn(&Vector::invert)); })
+        .def("sqrt",
+             [](const VectorObject& a) {
+                 return a.map(4 * a.field()->modulus_bits(), std::mem_fn(&Vector::sqrt));
+             })
         .def("scale", scale)
+        .def("add_constant", add_constant)
+        .def("slice", slice_of)
         .def("pow", raise_to)
         .def("values", [](const VectorObject& a) { return decode(a.field(), store(a)); })
         .def("encoding", [](const VectorObject& a) {
@@ -178,6 +180,8 @@ void bind_batches(nb::module_& module) {
              [](const BatchObject& self, const nb::bytes& bytes) {
                  return load(self, {bytes.c_str(), bytes.c_str() + bytes.size()});
              })
+        .def("fill", filled)
+        .def("join", concatenated)
         .def("wait", [](const BatchObject& self) {
             self.in_turn(0, [](const Batch& batch) {
                 batch.wait();

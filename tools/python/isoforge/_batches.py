@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import operator
+import sys
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING, Generic, SupportsIndex
+from typing import TYPE_CHECKING, Generic, SupportsIndex, overload
 
 from . import _core
 from ._fields import Element, Field, check_field
@@ -56,6 +58,19 @@ class Batch(Generic[Element]):
         """The inverse of bytes(vector): each residue little-endian, below p, and in as many bytes as p."""
         return Vector(self, self._native.of_bytes(data if type(data) is bytes else bytes(memoryview(data))))
 
+    def fill(self, value: Value, length: SupportsIndex) -> Vector[Element]:
+        """A vector with one value in every place."""
+        return Vector(self, self._native.fill(value, bounded("length", length, 0, sys.maxsize)))
+
+    def join(self, vectors: Iterable[Vector[Element]]) -> Vector[Element]:
+        """This batch's vectors, end to end."""
+        parts = list(vectors)
+        if not all(isinstance(part, Vector) for part in parts):
+            raise TypeError("join() takes a list of vectors")
+        if any(part.batch is not self for part in parts):
+            raise ValueError("a vector belongs to another batch")
+        return Vector(self, self._native.join([part._native for part in parts]))
+
     def wait(self) -> None:
         """Waits for the work that is queued on a GPU. Reading a vector does that too."""
         self._native.wait()
@@ -81,6 +96,24 @@ class Vector(Generic[Element]):
     def __iter__(self) -> Iterator[Element]:
         return iter(self._native.values())
 
+    @overload
+    def __getitem__(self, index: SupportsIndex) -> Element: ...
+    @overload
+    def __getitem__(self, index: slice) -> Vector[Element]: ...
+    def __getitem__(self, index: SupportsIndex | slice) -> Element | Vector[Element]:
+        """A slice is a copy. It stays on the device if its step is 1."""
+        if not isinstance(index, slice):
+            if not -len(self) <= operator.index(index) < len(self):
+                raise IndexError(f"there is no element {index} in a vector of {len(self)}")
+            return self._native.slice(operator.index(index) % len(self), 1).values()[0]
+        places = range(len(self))[index]
+        if places.step == 1:
+            return Vector(self._batch, self._native.slice(places.start, len(places)))
+        return self._batch.vector(list(self)[index])
+
+    def copy(self) -> Vector[Element]:
+        return self[:]
+
     def __bytes__(self) -> bytes:
         return self._native.encoding()
 
@@ -91,15 +124,21 @@ class Vector(Generic[Element]):
             and bytes(self) == bytes(other)
         )
 
-    def __add__(self, other: Vector[Element]) -> Vector[Element]:
-        if not isinstance(other, Vector):
-            return NotImplemented
-        return Vector(self._batch, self._native.add(other._native))
+    def __add__(self, other: Vector[Element] | Value) -> Vector[Element]:
+        if isinstance(other, Vector):
+            return Vector(self._batch, self._native.add(other._native))
+        return Vector(self._batch, self._native.add_constant(other))
 
-    def __sub__(self, other: Vector[Element]) -> Vector[Element]:
-        if not isinstance(other, Vector):
-            return NotImplemented
-        return Vector(self._batch, self._native.sub(other._native))
+    def __radd__(self, value: Value) -> Vector[Element]:
+        return self + value
+
+    def __sub__(self, other: Vector[Element] | Value) -> Vector[Element]:
+        if isinstance(other, Vector):
+            return Vector(self._batch, self._native.sub(other._native))
+        return self + self._batch.field.negate(other)
+
+    def __rsub__(self, value: Value) -> Vector[Element]:
+        return self._batch.fill(value, len(self)) - self
 
     def __mul__(self, other: Vector[Element] | Value) -> Vector[Element]:
         if other is self:
@@ -121,6 +160,10 @@ class Vector(Generic[Element]):
     def invert(self) -> Vector[Element]:
         """The inverses, for three products each. Zeros give zero."""
         return Vector(self._batch, self._native.invert())
+
+    def sqrt(self) -> Vector[Element]:
+        """The roots that the field's sqrt() picks, and zero for an element that is not a square."""
+        return Vector(self._batch, self._native.sqrt())
 
     def __repr__(self) -> str:
         return f"<Vector of {len(self)} elements in {self._batch!r}>"

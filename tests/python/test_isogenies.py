@@ -2,6 +2,7 @@ import json
 import math
 import pickle
 import random
+import resource
 import warnings
 from concurrent.futures import ThreadPoolExecutor
 
@@ -69,6 +70,15 @@ def test_a_large_prime_degree_agrees_with_pari(method):
         )
     )
     check_against_pari([(Chain(curve.field, degree, method=method).isogeny(curve, kernel), kernel, [2, 3])])
+
+
+def test_small_calls_stay_on_this_thread():
+    """A thread of the package's would have to be waited for, which shows as a context switch."""
+    curve = isoforge.Curve(isoforge.Fp2(431), 6)
+    before = resource.getrusage(resource.RUSAGE_THREAD).ru_nvcsw
+    for _ in range(100):
+        assert curve.order(curve.torsion_basis(16)[0]) == 16
+    assert resource.getrusage(resource.RUSAGE_THREAD).ru_nvcsw - before < 20
 
 
 def test_multiples_agree_with_pari():

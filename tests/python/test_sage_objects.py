@@ -127,6 +127,7 @@ def test_threads_share_the_objects():
     [
         ("GF(431**2)", NotImplementedError, "give modulus"),
         ("GF(431**2, 'w', modulus=[1, 1, 1])", NotImplementedError, "give modulus"),
+        ("GF(431**3)", NotImplementedError, "fields other than"),
         ("GF(2)", NotImplementedError, "odd prime"),
         ("GF((431, 3))", NotImplementedError, "fields other than"),
         ("GF(433**2, 'i', modulus=[1, 0, 1])", ValueError, "3 mod 4"),

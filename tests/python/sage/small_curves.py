@@ -68,3 +68,19 @@ show_isogeny(psi * phi, Q)
 print(phi, psi, E.isogeny([54 * P, 54 * Q], algorithm="factored").codomain(), E(0), E(*P.xy()) == P, sep="\n")
 for E, prime in (curves[0], 5), (curves[6], 7):
     print(sorted(phi.codomain().j_invariant() for phi in E.isogenies_prime_degree(prime)))
+
+for E in curves[4:6]:  # one of them is a twist
+    n = 43 if E.order() % 43 == 0 else 27
+    P, Q = (E.order() // n**2 * P for P in some_points(E, 3)[1:])
+    print(P.weil_pairing(Q, n), P.weil_pairing(2 * P, n), P.tate_pairing(Q, n, 2), P.tate_pairing(P, n, 2))
+    P, Q = E.torsion_basis(n)
+    print(tuple((3 * P + 5 * Q).log([P, Q])))
+E = EllipticCurve(GF(1009), [2, 30])
+for P in some_points(E, 12):
+    R = next(
+        Q
+        for Q in (E.order() // n * P for n in (14, 12, 9, 7, 4, 3, 2, 1) if E.order() % n == 0)
+        if 1008 * Q == 0
+    )
+    print(R.tate_pairing(P, 1008, 1), R.tate_pairing(R, 1008, 1), end=" ")
+print(E.order())

@@ -42,11 +42,22 @@ def GF(
     if p == 2 or degree not in (1, 2):
         raise NotSupported("fields other than GF(p) and GF(p**2) for an odd prime p")
     if degree == 1:
-        return _field_of(p, None)
-    if modulus is None or [integer(c) % p for c in modulus] != [1, 0, 1]:
+        try:
+            return _field_of(p, None)
+        except ValueError:
+            if _is_prime_power(p):
+                raise NotSupported("fields other than GF(p) and GF(p**2)") from None
+            raise
+    if modulus is None or isinstance(modulus, str) or [integer(c) % p for c in modulus] != [1, 0, 1]:
         raise NotSupported("GF(p**2) with a modulus other than x^2 + 1; give modulus=[1, 0, 1]")
     name = name or names or "z2"
     return _field_of(p, name if isinstance(name, str) else name[0])
+
+
+def _is_prime_power(n: int) -> bool:
+    """If n is a power of a prime, that prime divides 2^n - 2. This only chooses a message."""
+    base = math.gcd(pow(2, n, n) - 2, n) if n.bit_length() <= 4096 else 1
+    return 1 < base < n and base ** round(math.log(n, base)) == n
 
 
 def _field_of(p: int, name: str | None) -> FiniteField:

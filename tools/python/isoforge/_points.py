@@ -8,8 +8,9 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any, SupportsIndex, overload
 
 from . import _core
-from ._finite_fields import FieldElement, primes_in, small_factors, smooth_part
+from ._finite_fields import FieldElement, primes_in, smooth_part
 from ._numbers import Number, brief, positive
+from ._pairings import tate, weil
 from ._sage_objects import NotSupported, SageLike
 from ._short_curves import Affine
 
@@ -93,13 +94,8 @@ class CurvePoint(SageLike):
         self._order = n
         self._multiple = n if smooth_part(n) == n else 0
 
-    def _paired(self, pairing: Any, other: Any, n: Number) -> FieldElement:
-        model = self._curve._short.model
-        points = model.xy(self._uv), model.xy(self._curve(other)._uv)
-        return model.field._of(pairing(*model.curve, *points, positive("n", n)))
-
     def weil_pairing(self, Q: CurvePoint, n: Number, algorithm: object = None) -> FieldElement:
-        return self._curve.base_field()(self._paired(_core.weil, Q, n))
+        return weil(self._curve._short, self._uv, self._curve(Q)._uv, positive("n", n))
 
     def tate_pairing(
         self, Q: CurvePoint, n: Number, k: SupportsIndex, q: Number | None = None
@@ -107,12 +103,11 @@ class CurvePoint(SageLike):
         """The reduced pairing, where q^k is the order of the curve's field."""
         field = self._curve.base_field()
         degree = operator.index(k)
-        fits = 0 < degree <= field.degree() and (q is None or positive("q", q) ** degree == field.order())
-        if not fits or self._curve._short.model.field is not field:
-            raise NotSupported(
-                "Tate pairings unless q^k is the order of a field over which the curve has a Montgomery model"
-            )
-        return self._paired(_core.tate, Q, n)
+        if not 0 < degree <= field.degree() or (
+            q is not None and positive("q", q) ** degree != field.order()
+        ):
+            raise NotSupported("Tate pairings unless q^k is the order of the curve's field")
+        return tate(self._curve._short, self._uv, self._curve(Q)._uv, positive("n", n))
 
     @overload
     def log(self, base: CurvePoint) -> int: ...
@@ -132,22 +127,29 @@ class CurvePoint(SageLike):
         p, q = map(self._curve, base)
         if p.order() != q.order():
             raise NotSupported("logarithms to two points of different orders")
-        model = self._curve._short.model
-        return _core.coordinates(
-            *model.curve, model.xy(self._uv), (model.xy(p._uv), model.xy(q._uv)), p.order()
-        )
+        n = p.order()
+        if self._curve._short.has_own_model:
+            model = self._curve._short.model
+            return _core.coordinates(*model.curve, model.xy(self._uv), (model.xy(p._uv), model.xy(q._uv)), n)
+        root = p.weil_pairing(q, n)
+        if root.multiplicative_order() != n:
+            raise ValueError("the points are not a basis of their torsion")
+        return self.weil_pairing(q, n).log(root, n), p.weil_pairing(self, n).log(root, n)
 
     def _log_by_pairing(self, base: CurvePoint) -> int | None:
         """Frey and Rück's reduction, if the field has the roots of unity."""
         short, n = self._curve._short, base.order()
-        if n == 1 or not short.has_own_model or (short.model.field.order() - 1) % n:
+        if (
+            n == 1
+            or not short.has_own_model
+            or short.model.field is not short.field
+            or (short.field.order() - 1) % n
+        ):
             return None
-        for u in short.samples():
-            if (v := short.cubic(u)._root()) is not None:
-                other = CurvePoint(self._curve, (u, v))
-                generator = base._paired(_core.tate, other, n)
-                if all(generator ** (n // prime) != 1 for prime in small_factors(n)):
-                    return self._paired(_core.tate, other, n).log(generator, n)
+        for other in short.sample_points():
+            generator = tate(short, base._uv, other, n)
+            if all(generator ** (n // prime) != 1 for prime in set(primes_in(n))):
+                return tate(short, self._uv, other, n).log(generator, n)
         return None
 
     def _log_plainly(self, base: CurvePoint, primes: list[int]) -> int:

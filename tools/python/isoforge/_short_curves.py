@@ -70,6 +70,9 @@ class ShortCurve:
         rng = random.Random(0)
         return (self.field.from_integer(rng.randrange(self.field.order())) for _ in range(_MOST_SAMPLES))
 
+    def sample_points(self) -> Iterator[Affine]:
+        return ((u, v) for u in self.samples() if (v := self.cubic(u)._root()) is not None)
+
     def fields(self) -> list[FiniteField]:
         """Its own, and Fp2 if that is another that the library has."""
         return (
@@ -130,13 +133,18 @@ class ShortCurve:
             raise NotSupported(f"{needed_for} an ordinary curve")
         return self.field._p + (-1 if self.field.degree() == 2 and self.model.is_twisted else 1)
 
+    def slope(self, p: tuple[FieldElement, ...], q: tuple[FieldElement, ...]) -> FieldElement:
+        """Of the chord or the tangent, which must not be vertical."""
+        (u, v), (s, t) = p, q
+        return (3 * u * u + self.a) / (v + v) if u == s else (t - v) / (s - u)
+
     def add(self, p: Affine, q: Affine) -> Affine:
         if p is None or q is None:
             return p or q
         (u, v), (s, t) = p, q
         if u == s and not v + t:
             return None
-        slope = (3 * u * u + self.a) / (v + v) if u == s else (t - v) / (s - u)
+        slope = self.slope(p, q)
         third = slope * slope - u - s
         return third, slope * (u - third) - v
 

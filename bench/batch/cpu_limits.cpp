@@ -43,7 +43,9 @@ constexpr int rounds = 100'000;
 }
 #endif
 
-double product_rate([[maybe_unused]] isoforge_lanes lanes, [[maybe_unused]] unsigned threads) {
+}  // namespace
+
+double cpu_product_limit([[maybe_unused]] isoforge_lanes lanes, [[maybe_unused]] unsigned threads) {
 #ifdef __x86_64__
     if (lanes == ISOFORGE_LANES_AVX2 || lanes == ISOFORGE_LANES_AVX512_IFMA) {
         const auto bare = lanes == ISOFORGE_LANES_AVX2 ? bare_avx2 : bare_ifma;
@@ -54,8 +56,6 @@ double product_rate([[maybe_unused]] isoforge_lanes lanes, [[maybe_unused]] unsi
     return 0;
 }
 
-}  // namespace
-
 Limits cpu_limits(isoforge_lanes lanes, unsigned threads) {
     const std::vector<char> from(std::size_t{128} << 20, 1);
     std::vector<char> to(from.size());
@@ -63,7 +63,7 @@ Limits cpu_limits(isoforge_lanes lanes, unsigned threads) {
         std::memcpy(&to[first], &from[first], count);
     };
     const double seconds = least_seconds(3, [&] { core::share_out(from.size(), 1, threads, copy); });
-    return {product_rate(lanes, threads), 2.0 * static_cast<double>(from.size()) / seconds};
+    return {cpu_product_limit(lanes, threads), 2.0 * static_cast<double>(from.size()) / seconds};
 }
 
 }  // namespace isoforge::bench::bulk

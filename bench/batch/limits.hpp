@@ -15,6 +15,7 @@ struct Limits {
 };
 
 // Portable lanes have no one instruction to measure, and so no arithmetic limit.
+double cpu_product_limit(isoforge_lanes lanes, unsigned threads);
 Limits cpu_limits(isoforge_lanes lanes, unsigned threads);
 Limits gpu_limits(int ordinal);
 

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "bench/batch/trials.hpp"
+#include "bench/batch/word_products.hpp"
 #include "bench/support/gpu_options.hpp"
 #include "bench/support/timing.hpp"
 #include "host/library/batch/lanes/lane_field.hpp"
@@ -167,12 +168,9 @@ private:
         return work_.word_products(n * n, n * (n + 1) / 2, static_cast<double>(reduction));
     }
 
-    // A thread that holds a whole value of 16 words or more takes one step of Karatsuba's method.
     double gpu_products_for(std::size_t words, std::size_t reduction) const {
-        if (words < 16 || words > 32) return products_for(words, reduction);
         const auto n = static_cast<double>(words);
-        const double low = std::ceil(n / 2);
-        return work_.word_products(2 * low * low + (n - low) * (n - low), n * (n + 1) / 2,
+        return work_.word_products(gpu_products_in_product(words), n * (n + 1) / 2,
                                    static_cast<double>(reduction));
     }
 

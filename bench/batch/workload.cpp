@@ -3,6 +3,8 @@
 #include <cstring>
 #include <stdexcept>
 
+#include "bench/batch/word_products.hpp"
+
 namespace isoforge::bench::bulk {
 
 // The plain arithmetic that gives the expected results.
@@ -124,9 +126,7 @@ void Workload::check(std::span<const std::uint8_t> results, const Bytes& expecte
 }
 
 double Workload::word_products(double product, double square, double reduction) const {
-    const bool is_quadratic = field_->degree() == 2;
-    const double multiplication = is_quadratic ? 3 * product + 2 * reduction : product + reduction;
-    const double squaring = is_quadratic ? 2 * (product + reduction) : square + reduction;
+    const auto [multiplication, squaring] = WordProducts(field_->degree(), product, square, reduction);
     switch (operation_) {
         case ISOFORGE_OPERATION_MUL:
         case ISOFORGE_OPERATION_SCALE: return multiplication;

@@ -170,7 +170,8 @@ def test_csidh_in_bulk(backend):
     secrets = [[1, -2, 0], [0, 0, 0], [2, 1, -1]]
     keys = csidh.act_many(None, secrets, on=batch)
     assert keys == list(map(csidh.public_key, secrets))
-    assert list(csidh.act_many(batch.vector(keys), secrets)) == list(map(csidh.act, keys, secrets))
+    assert csidh.act_many([], [], on=batch) == csidh.validate_many([], on=batch) == []
+    assert csidh.act_many(batch.vector(keys), secrets) == list(map(csidh.act, keys, secrets))
     assert csidh.validate_many([*keys, 1, 2, 419, -1], on=batch) == [True] * 3 + [False] * 4
     with pytest.raises(JobError) as caught:
         csidh.act_many([0, 1, 419, 0, 0], [secrets[0]] * 3 + [[3, 0, 0], [1]], on=batch)

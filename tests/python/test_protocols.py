@@ -50,6 +50,9 @@ def test_sqisign_accepts_a_signature_of_its_own_message_alone():
     verifier = Sqisign(1)
     assert verifier.open(key, signature + b"isoforge 0") == b"isoforge 0"
     assert not verifier.verify(key, signature, b"isoforge 1") and not verifier.verify(b"", b"", b"")
+    jobs = [(key, signature, b"isoforge %d" % (n % 3)) for n in range(20)] + [(b"", b"", b"")]
+    assert Sqisign(1, threads=2).verify_many(jobs) == [n % 3 == 0 for n in range(20)] + [False]
+    assert verifier.verify_many([]) == []
     assert [Sqisign(level).signature_size for level in (1, 3, 5)] == [148, 224, 292]
     with pytest.raises(ValueError, match="not valid"):
         Sqisign(3).open(key, signature)

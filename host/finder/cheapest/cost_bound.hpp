@@ -12,7 +12,7 @@ namespace isoforge::cheapest {
 // of 3 that it displaces.
 struct AffordablePart {
     search::Region region;
-    search::Budget budget;
+    search::WeightLimit budget;
     bool affords_prime_beyond;  // then it lacks some of the m that are as cheap
 };
 

@@ -17,7 +17,7 @@ struct Progression {
     unsigned count;
     std::uint32_t factor;
     Size size;
-    Size weight;  // positive; its size, unless a Budget bounds the search
+    Size weight;  // positive; its size, unless a WeightLimit bounds the search
 
     Progression(std::size_t prime_index, std::uint32_t prime, unsigned exponent_stride, unsigned powers);
 };

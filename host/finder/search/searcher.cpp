@@ -25,7 +25,7 @@ void Searcher::collect(const SearchJob& job, const StopFlag& stop, std::vector<E
     if (job.budget == nullptr) return collect({job.space, upper}, stop, hits);
 
     const std::size_t j = job.region.cut_prime();
-    Budget rest = *job.budget;
+    WeightLimit rest = *job.budget;
     rest.limit -= rest.weights[j] * (upper.ranges[j].first - lower.ranges[j].first);
     if (rest.limit > 0) collect({job.space, upper, &rest}, stop, hits);
 }

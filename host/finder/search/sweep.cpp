@@ -79,7 +79,7 @@ double count_within(std::span<const Axis> axes, Size weight) {
 }
 
 // The axes that a budget leaves, with weights that make it `limit`. Rounding them down loses nothing.
-std::vector<Axis> weighed(std::vector<Axis> axes, const Budget& budget, Size limit) {
+std::vector<Axis> weighed(std::vector<Axis> axes, const WeightLimit& budget, Size limit) {
     for (Axis& axis : std::span(axes).subspan(1)) {
         const double weight = budget.weights[axis.index] / budget.limit;
         axis.width = static_cast<unsigned>(std::min<double>(axis.width, 1 / weight + 1));
@@ -118,7 +118,7 @@ std::optional<Sweep> Sweep::plan(const SearchJob& job, Method method, const Capa
     return sweep;
 }
 
-Sweep::Approach Sweep::choose(Method wanted, const Budget* budget, SieveCosts costs) const {
+Sweep::Approach Sweep::choose(Method wanted, const WeightLimit* budget, SieveCosts costs) const {
     std::vector<Axis> axes;
     for (std::size_t j = 0; j < space_->primes.size(); ++j) {
         const std::uint32_t prime = space_->primes[j];

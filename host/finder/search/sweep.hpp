@@ -23,7 +23,7 @@ struct Capacity {
 
 // A second bound on a region. The members wanted are those whose exponents, above the region's least, weigh
 // less than `limit`; some others are searched too. The first prime weighs nothing, and the others something.
-struct Budget {
+struct WeightLimit {
     std::vector<double> weights;
     double limit;
 };
@@ -32,7 +32,7 @@ struct Budget {
 struct SearchJob {
     const Space& space;
     const Region& region;
-    const Budget* budget = nullptr;
+    const WeightLimit* budget = nullptr;
 };
 
 // One region, laid out for the kernels. Each anchor is a product of three entries: the walk's node has the
@@ -70,7 +70,7 @@ private:
 
     explicit Sweep(const SearchJob& job);
 
-    Approach choose(Method wanted, const Budget* budget, SieveCosts costs) const;
+    Approach choose(Method wanted, const WeightLimit* budget, SieveCosts costs) const;
     Approach sieve(std::vector<Axis> axes, Size weight, bool is_lifted, SieveCosts costs) const;
     bool list_products(const Approach& approach, Capacity capacity);
     void lay_out_box(std::span<const Axis> axes);

@@ -65,6 +65,7 @@ NB_MODULE(_core, module) {
     bind_fields(module);
     bind_elements(module);
     bind_batches(module);
+    bind_programs(module);
     bind_curves(module);
     bind_points(module);
     bind_protocols(module);

@@ -8,6 +8,7 @@ namespace isoforge::python {
 void bind_fields(nanobind::module_& module);
 void bind_elements(nanobind::module_& module);
 void bind_batches(nanobind::module_& module);
+void bind_programs(nanobind::module_& module);
 void bind_curves(nanobind::module_& module);
 void bind_points(nanobind::module_& module);
 void bind_protocols(nanobind::module_& module);

@@ -1,22 +1,21 @@
 // The protocols and the chains of surfaces, through the public C++ interface. The package checks the options.
+#include <nanobind/stl/tuple.h>
 #include <nanobind/stl/vector.h>
 
-#include <isoforge/csidh.hpp>
+#include <isoforge/csidh_bulk.hpp>
 #include <isoforge/sidh.hpp>
 #include <isoforge/sqisign.hpp>
 #include <isoforge/surface.hpp>
 
 #include "host/library/curve/full_point.hpp"
-#include "tools/python/binding/field.hpp"
+#include "tools/python/binding/batch.hpp"
 #include "tools/python/binding/module.hpp"
 
 namespace isoforge::python {
 namespace {
 
-using ByteString = std::vector<std::uint8_t>;
-
-ByteString read_bytes(const nb::bytes& bytes) { return {bytes.c_str(), bytes.c_str() + bytes.size()}; }
-nb::bytes write_bytes(const ByteString& bytes) { return nb::bytes(bytes.data(), bytes.size()); }
+Bytes read_bytes(const nb::bytes& bytes) { return {bytes.c_str(), bytes.c_str() + bytes.size()}; }
+nb::bytes write_bytes(const Bytes& bytes) { return nb::bytes(bytes.data(), bytes.size()); }
 
 // A handle that takes one caller at a time, with the field that it borrows.
 template <class Handle>
@@ -61,6 +60,28 @@ private:
 constexpr double action_products = 2000;
 constexpr double walk_products = 100;
 
+// The new keys, and the failures.
+nb::tuple act_on_batches(const Guarded<Csidh>& self, const std::vector<BatchObject>& batches,
+                         const nb::bytes& keys, const Csidh::Secret& secrets) {
+    const auto [results, statuses] =
+        self.in_turn(HUGE_VAL, [secrets, set = BatchSet(batches), from = read_bytes(keys)](Csidh& csidh) {
+            return set.in_turn([&](std::span<const Batch> all) {
+                Bytes to(from.size());
+                const std::vector<isoforge_status> each = act_many(csidh, all, to, from, secrets);
+                return std::pair(std::move(to), each);
+            });
+        });
+    return nb::make_tuple(write_bytes(results), failures_among(statuses));
+}
+
+nb::dict validate_on_batches(const Guarded<Csidh>& self, const std::vector<BatchObject>& batches,
+                             const nb::bytes& keys) {
+    return failures_among(
+        self.in_turn(HUGE_VAL, [set = BatchSet(batches), from = read_bytes(keys)](Csidh& csidh) {
+            return set.in_turn([&](std::span<const Batch> all) { return validate_many(csidh, all, from); });
+        }));
+}
+
 void bind_csidh(nb::module_& module) {
     using Self = Guarded<Csidh>;
     using List = std::vector<std::uint32_t>;
@@ -93,6 +114,8 @@ void bind_csidh(nb::module_& module) {
                      return true;
                  });
              })
+        .def("act_many", act_on_batches)
+        .def("validate_many", validate_on_batches)
         .def("convert_key",
              [=](const Self& self, const nb::bytes& key, unsigned other, bool is_import) {
                  return write_bytes(self.in_turn(walk_products, [=, from = read_bytes(key)](Csidh& csidh) {
@@ -148,6 +171,22 @@ void bind_sidh(nb::module_& module) {
     });
 }
 
+// Each job is a key, a signature and a message.
+nb::dict verify_in_bulk(const Guarded<SqisignBulk>& self,
+                        const std::vector<std::tuple<nb::bytes, nb::bytes, nb::bytes>>& given) {
+    std::vector<std::array<Bytes, 3>> copies;
+    copies.reserve(given.size());
+    for (const auto& [key, signature, message] : given)
+        copies.push_back({read_bytes(key), read_bytes(signature), read_bytes(message)});
+    return failures_among(self.in_turn(HUGE_VAL, [copies = std::move(copies)](SqisignBulk& verifier) {
+        std::vector<SqisignJob> jobs;
+        jobs.reserve(copies.size());
+        for (const auto& [key, signature, message] : copies)
+            jobs.push_back(sqisign_job(key, signature, message));
+        return verifier.statuses(jobs);
+    }));
+}
+
 void bind_sqisign(nb::module_& module) {
     using Self = Guarded<Sqisign>;
     nb::class_<Self>(module, "Sqisign")
@@ -164,6 +203,11 @@ void bind_sqisign(nb::module_& module) {
         });
     module.def("make_sqisign", [](const FieldObject& field, unsigned threads) {
         return Self::create(field, [=](const Field& f) { return Sqisign(f, {.threads = threads}); });
+    });
+    nb::class_<Guarded<SqisignBulk>>(module, "SqisignBulk").def("verify", verify_in_bulk);
+    module.def("make_sqisign_bulk", [](const FieldObject& field, unsigned threads) {
+        return Guarded<SqisignBulk>::create(
+            field, [=](const Field& f) { return SqisignBulk(f, {.threads = threads}); });
     });
 }
 

@@ -8,10 +8,13 @@ from ._elliptic_curves import EllipticCurve, WeierstrassCurve
 from ._fields import Field, Fp, Fp2
 from ._finite_fields import GF, FieldElement, FiniteField
 from ._isogenies import CurveMorphism
+from ._jobs import JobError
 from ._numbers import PRESETS, integer
 from ._plans import Plan, plan
 from ._points import CurvePoint
 from ._primes import Certificate, Modulus, emit, inspect, moduli, prove, scan
+from ._program_values import ProgramElement, ProgramMask, ProgramScalar
+from ._programs import Program, Timing
 from ._protocols import Csidh, Sidh, Sqisign
 from ._searches import Estimate, Space, count, estimate, hunt, search
 from ._surfaces import product_isogeny
@@ -36,11 +39,17 @@ __all__ = [
     "Fp",
     "Fp2",
     "Isogeny",
+    "JobError",
     "Modulus",
     "Plan",
+    "Program",
+    "ProgramElement",
+    "ProgramMask",
+    "ProgramScalar",
     "Sidh",
     "Space",
     "Sqisign",
+    "Timing",
     "Vector",
     "WeierstrassCurve",
     "cheapest",

@@ -3,19 +3,23 @@
 from __future__ import annotations
 
 import copy
-from collections.abc import Iterable
-from typing import Literal, SupportsFloat, SupportsIndex, TypeAlias, get_args
+import functools
+from collections.abc import Callable, Iterable
+from typing import Any, Literal, SupportsFloat, SupportsIndex, TypeAlias, TypeVar, get_args
 
 from . import _core
 from ._fields import Fp, Fp2
+from ._jobs import Batches, JobError, batches_for, without_failed
 from ._numbers import Number, brief, integer
-from ._options import MOST_32, bounded, numbers, position, real, thread_count, whole
+from ._options import MOST_32, bounded, entries, numbers, position, real, thread_count, whole
 
 # All in the order of the C interface.
 CsidhVariant: TypeAlias = Literal["constant-time", "fast"]
 KeyFormat: TypeAlias = Literal["native", "highctidh", "circl"]
 SidhVariant: TypeAlias = Literal["plain", "extended-parallel", "extended-crt"]
 Party: TypeAlias = Literal["alice", "bob"]
+
+_Converted = TypeVar("_Converted")
 
 _MOST_EXPONENT = 1000
 _SQISIGN_PRIMES = {1: "sqisign-248", 3: "sqisign-376", 5: "sqisign-500"}
@@ -119,6 +123,33 @@ class Csidh:
         """Raises ValueError, with the reason, unless the key is valid."""
         self._native.validate(self._key(key))
 
+    def act_many(
+        self, keys: Iterable[Number] | None, secrets: Iterable[Iterable[SupportsIndex]], *, on: Batches = None
+    ) -> list[int]:
+        """act() for each key and its secret, or with no keys, public_key(). Raises JobError if any job fails."""
+        all_secrets = list(entries("secrets", secrets))
+        all_keys = [0] * len(all_secrets) if keys is None else list(entries("keys", keys))
+        if len(all_keys) != len(all_secrets):
+            raise ValueError(f"there are {len(all_keys)} keys for {len(all_secrets)} secrets")
+        encoded, refused_keys = _convert_each(self._key, all_keys, self._key(0))
+        exponents, refused = _convert_each(self._secret, all_secrets, [0] * len(self.primes))
+        data, failures = self._native.act_many(
+            self._batches(on, keys), b"".join(encoded), [e for secret in exponents for e in secret]
+        )
+        results = _core.decode_elements(self._field, data)
+        if failures := failures | refused | refused_keys:
+            raise JobError(failures, without_failed(results, failures))
+        return results
+
+    def validate_many(self, keys: Iterable[Number], *, on: Batches = None) -> list[bool]:
+        """Whether each key is valid."""
+        encoded, refused = _convert_each(self._key, entries("keys", keys), self._key(0))
+        failures = self._native.validate_many(self._batches(on, keys), b"".join(encoded)) | refused
+        return [job not in failures for job in range(len(encoded))]
+
+    def _batches(self, on: Batches, keys: object) -> list[_core.Batch[int]]:
+        return [batch._native for batch in batches_for(self._field, on, [keys])]
+
     def import_key(self, data: bytes, format: KeyFormat) -> int:
         """Validates it too."""
         return int.from_bytes(self._native.convert_key(as_bytes(data), _format(format), True), "little")
@@ -134,6 +165,21 @@ class Csidh:
 
     def __repr__(self) -> str:
         return f"<Csidh on {len(self.primes)} primes of {self._field!r}, with 2^{self.key_bits:.1f} secrets>"
+
+
+def _convert_each(
+    convert: Callable[[Any], _Converted], values: Iterable[Any], stand_in: _Converted
+) -> tuple[list[_Converted], dict[int, str]]:
+    """A value that is refused keeps its place, so that the other jobs run. Also gives each refusal's cause."""
+    converted: list[_Converted] = []
+    refused: dict[int, str] = {}
+    for job, value in enumerate(values):
+        try:
+            converted.append(convert(value))
+        except ValueError as error:
+            converted.append(stand_in)
+            refused[job] = str(error)
+    return converted, refused
 
 
 def _format(name: KeyFormat) -> int:
@@ -169,12 +215,24 @@ class Sqisign:
     def __init__(self, level: SupportsIndex = 1, *, threads: SupportsIndex = 1) -> None:
         number = whole("level", level)
         position("level", number, list(_SQISIGN_PRIMES))
-        self._native = _core.make_sqisign(Fp2(_SQISIGN_PRIMES[number]), thread_count(threads))
+        self._field = Fp2(_SQISIGN_PRIMES[number])
+        self._threads = thread_count(threads)
+        self._native = _core.make_sqisign(self._field, self._threads)
         self.public_key_size, self.signature_size = self._native.sizes()
 
     def verify(self, public_key: bytes, signature: bytes, message: bytes) -> bool:
         """Any bytes will do. Those of a wrong length are not valid."""
         return self._native.verify(as_bytes(public_key), as_bytes(signature), as_bytes(message))
+
+    @functools.cached_property
+    def _bulk(self) -> _core.SqisignBulk:
+        return _core.make_sqisign_bulk(self._field, self._threads)
+
+    def verify_many(self, jobs: Iterable[tuple[bytes, bytes, bytes]]) -> list[bool]:
+        """verify() for each key, signature and message. Each thread and vector lane takes its own."""
+        given = [(as_bytes(key), as_bytes(signature), as_bytes(message)) for key, signature, message in jobs]
+        failures = self._bulk.verify(given)
+        return [job not in failures for job in range(len(given))]
 
     def open(self, public_key: bytes, signed_message: bytes) -> bytes:
         """The message of NIST's signed message, which starts with the signature. Or ValueError."""

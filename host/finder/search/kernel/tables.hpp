@@ -48,7 +48,7 @@ struct ListEntry {
     std::uint32_t parent;
     std::uint32_t progression;
     Size size;
-    Size weight;  // what bounds the list: its size, or its share of a Budget
+    Size weight;  // what bounds the list: its size, or its share of a WeightLimit
 };
 
 // A step of the walk: stack[to] = stack[from] * factor.

@@ -132,7 +132,7 @@ private:
 // Searches nothing: it answers at once, with made-up hits that differ in their exponents of 3 and 5.
 driver::Worker stand_in(const search::Space& space, unsigned hits) {
     return {1e13, [&space, hits](const Assignment& piece, const StopFlag&) {
-                driver::WorkResult result{{span_of(space, region_of(piece)), {}}};
+                driver::WorkResult result{{span_of(space, search::region_of(piece)), {}}};
                 driver::Position hit = result.found.span.first;
                 for (unsigned i = 0; i < hits; ++i) {
                     hit[hit.size() - 3] = static_cast<char>(i / 128);

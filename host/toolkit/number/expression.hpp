@@ -36,6 +36,24 @@ public:
     static constexpr unsigned max_variables = 64;
     static constexpr unsigned max_degree = 64;  // of polynomial_at()
 
+    enum class Opcode {
+        number,
+        variable,
+        add,  // this and the following take two values from the stack
+        subtract,
+        multiply,
+        divide,
+        floor_divide,
+        power,
+        shift,
+        primes_between,  // their product, both ends included
+        function         // a function of one argument ignores the second value
+    };
+    struct PostfixEntry {
+        Opcode opcode;
+        std::size_t operand = 0;  // an index into numbers_, variables_ or named_functions()
+    };
+
     explicit Expression(std::string_view text);
 
     // In order of first appearance.
@@ -71,25 +89,12 @@ public:
     // Whether it is a sum of multiples of its variables and a constant, by its form.
     bool is_linear() const;
 
+    // For evaluating it in another ring.
+    const std::vector<PostfixEntry>& postfix() const { return postfix_; }
+    const std::vector<Integer>& numbers() const { return numbers_; }
+
 private:
     class Parser;
-    enum class Opcode {
-        number,
-        variable,
-        add,  // this and the following take two values from the stack
-        subtract,
-        multiply,
-        divide,
-        floor_divide,
-        power,
-        shift,
-        primes_between,  // their product, both ends included
-        function         // a function of one argument ignores the second value
-    };
-    struct PostfixEntry {
-        Opcode opcode;
-        std::size_t operand = 0;  // an index into numbers_, variables_ or named_functions()
-    };
 
     // These return why there is no value, or null.
     const char* compute(mpq_class& result, std::span<const Integer> values,

@@ -13,7 +13,7 @@ namespace {
 
 using core::Limb;
 
-constexpr double products_a_bit = 12;  // of a ladder
+constexpr double ladder_products_a_bit = 12;
 
 // Both are of y^2 = x^3 + a x^2 + c x.
 nb::object j_invariant(const FieldObject& field, nb::handle a, nb::handle c) {
@@ -75,7 +75,7 @@ nb::object multiply(const FieldObject& field, nb::handle a, const Integer& k, nb
         core::ladder(f, p.data(), p.data(), {bytes_of(k).data(), bit_length(k)}, curve.data());
         return p;
     };
-    return field.write_point(field.compute(products_a_bit * bit_length(k), work).data());
+    return field.write_point(field.compute(ladder_products_a_bit * bit_length(k), work).data());
 }
 
 // [m]P + [n]Q.
@@ -102,7 +102,7 @@ nb::object combine(const FieldObject& field, nb::handle a, const Integer& m, con
                        {scalars[0].data(), bits}, {scalars[1].data(), bits}, curve.data());
         return r;
     };
-    return field.write_point(field.compute(2 * products_a_bit * bits, work).data());
+    return field.write_point(field.compute(2 * ladder_products_a_bit * bits, work).data());
 }
 
 bool has_order(const FieldObject& field, nb::handle a, nb::handle x, const Integer& order) {
@@ -110,13 +110,13 @@ bool has_order(const FieldObject& field, nb::handle a, nb::handle x, const Integ
                        factors = prime_powers_of(order)](const core::Field& f) {
         return core::has_order_vartime(f, p.data(), factors, curve.data());
     };
-    return field.compute(4 * products_a_bit * bit_length(order), work);
+    return field.compute(4 * ladder_products_a_bit * bit_length(order), work);
 }
 
 Integer order(const FieldObject& field, nb::handle a, nb::handle x) {
     // At worst it factors p + 1 and p - 1, or tries all of Hasse's interval.
     const double bits = field->modulus_bits();
-    return field.compute(products_a_bit * (2000 + 8 * bits * std::exp2(bits * field->degree() / 2)),
+    return field.compute(ladder_products_a_bit * (2000 + 8 * bits * std::exp2(bits * field->degree() / 2)),
                          [curve = field.read_curve(a), p = field.read_point(x)](const core::Field& f) {
                              return point_order(f, p.data(), curve.data());
                          });
@@ -145,7 +145,7 @@ nb::list torsion_basis(const FieldObject& field, nb::handle a, const Integer& or
         return basis;
     };
     constexpr double tries = 1024;  // which a wrong order takes
-    double products = products_a_bit * (bit_length(cofactor) + 4.0 * bit_length(order));
+    double products = ladder_products_a_bit * (bit_length(cofactor) + 4.0 * bit_length(order));
     for (const core::PrimePower& factor : factors) products += 4.0 * factor.prime;
     return field.write_points(field.compute(tries * products, work));
 }

@@ -164,7 +164,7 @@ nb::dict preset_expressions() {
 
 }  // namespace
 
-nb::list list_of_moduli(const std::vector<Shape>& shapes) { return list_of(shapes); }
+nb::list list_of_moduli(const std::vector<Shape>& shapes) { return list_of(shapes, quick_division_bound); }
 
 void bind_moduli(nb::module_& module) {
     module.attr("LIMITS")["number"] = Expression::max_bits;

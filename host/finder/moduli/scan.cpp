@@ -83,8 +83,8 @@ public:
             if (!record(counts.conditions[i], scan_.conditions_[i].holds(values))) return std::nullopt;
         }
         // A large prime in a neighbour of p mostly comes up in the form.
-        Shape shape = Shape::of(values.back(), scan_.request_.filters.word_bits, scan_.form_.parts(values),
-                                Factoring::quick);
+        Shape shape = Shape::of(values.back(), scan_.request_.filters.word_bits,
+                                scan_.typed_form_.parts(values), Factoring::quick);
         shape.values.assign(values.begin(), values.end() - 1);
         return shape;
     }
@@ -250,7 +250,8 @@ private:
 Scan::Scan(ScanRequest request)
     : request_(std::move(request)),
       variables_(variables_of(request_)),
-      form_(Expression(request_.form).over(variables_)),
+      typed_form_(request_.form),
+      form_(typed_form_.over(variables_)),
       combinations_(request_.ranges),
       criterion_(request_.order, variables_) {
     read_conditions();

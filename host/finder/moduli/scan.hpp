@@ -70,6 +70,7 @@ private:
 
     ScanRequest request_;
     std::vector<std::string> variables_;
+    Expression typed_form_;  // its constant parts are hints for factoring, which form_ has multiplied out
     Expression form_;
     Combinations combinations_;
     Criterion criterion_;

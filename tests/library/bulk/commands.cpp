@@ -2,7 +2,6 @@
 #include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
-#include <regex>
 #include <set>
 
 #include "tests/support/catch.hpp"
@@ -28,10 +27,9 @@ std::size_t jobs_in_bulk(Words command, const std::string& jobs, const std::stri
 
     Words messages = lines_of(bulk.err);
     REQUIRE_FALSE(messages.empty());
-    std::smatch counts;
-    const std::string summary = messages.back();
-    REQUIRE(std::regex_match(summary, counts, std::regex(R"(isoforge: (\d+) of (\d+) jobs ran in bulk)")));
-    CHECK(std::stoul(counts[2]) == lines_of(jobs).size());
+    const std::size_t in_bulk = std::stoul(messages.back().substr(messages.back().find(' ')));
+    CHECK(messages.back() ==
+          fmt::format("isoforge: {} of {} jobs ran in bulk", in_bulk, lines_of(jobs).size()));
     messages.pop_back();
     const auto gpus = std::erase_if(
         messages, [](const std::string& line) { return line.starts_with("isoforge: computing on"); });
@@ -39,7 +37,7 @@ std::size_t jobs_in_bulk(Words command, const std::string& jobs, const std::stri
     std::erase_if(messages,
                   [](const std::string& line) { return line.starts_with("isoforge: pushing points"); });
     CHECK(messages == lines_of(alone.err));
-    return std::stoul(counts[1]);
+    return in_bulk;
 }
 
 std::string repeated(const std::string& jobs, int times) {
@@ -148,7 +146,9 @@ TEST_CASE("CSIDH in bulk is that without it") {
 )",
                                         4);
     for (const char* variant : {"fast", "constant-time"})
-        CHECK(jobs_in_bulk({"csidh", "--variant", variant}, csidh_jobs(419) + others) == 2 * 27 + 8);
+        CHECK(jobs_in_bulk({"csidh", "--variant", variant}, csidh_jobs(419) + others) == 2 * 27 + 12);
+    // These kernels rule out IFMA, so the threads share the jobs.
+    CHECK(jobs_in_bulk({"csidh", "--kernels", "portable"}, csidh_jobs(419) + others) == 2 * 27 + 12);
 }
 
 TEST_CASE("a program that waits for each answer gets it, however it cuts its lines") {

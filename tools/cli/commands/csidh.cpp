@@ -5,6 +5,7 @@
 #include <isoforge/csidh_bulk.hpp>
 #include <list>
 
+#include "host/library/parallel/loops.hpp"
 #include "tools/cli/support/bulk_jobs.hpp"
 #include "tools/cli/support/command.hpp"
 #include "tools/cli/support/csidh_keys.hpp"
@@ -92,20 +93,19 @@ private:
         return {{"result", keys.write_key(op == "act" ? act(job, set) : valid_key(job, keys, set.csidh))}};
     }
 
-    // In bulk every prime of a batch would take all of the batch's steps, so CTIDH is faster alone. Another
-    // library's key is validated as it is read.
+    // Another library's key is validated as it is read.
     std::optional<BulkJob> read_for_bulk(const Job& job) {
         const std::string op = operation_of(job);
         Prepared& set = prepare_for(job);
         SpaceRequest request = set.request;
-        const bool has_batches = request.ctidh_set != 0 || !request.lists.batch_sizes.empty();
-        const bool is_action = op == "act" && !has_batches && options_.method != ISOFORGE_METHOD_SQRT_VELU;
+        const bool is_action = op == "act";
         if (!is_action && (op != "validate" || format_ != ISOFORGE_KEYS_NATIVE)) return std::nullopt;
 
         const CsidhKeys keys(*set.field, set.csidh, format_);
         std::vector<ByteColumn> operands{keys.read_key(job, !is_action)};
         if (is_action) {
             const Csidh::Secret secret = keys.read_secret(job);
+            holding(secret, set);
             request.widen_for(secret);
             std::memcpy(operands.emplace_back(std::span(secret).size_bytes()).data(), secret.data(),
                         std::span(secret).size_bytes());
@@ -114,22 +114,52 @@ private:
             "{} {} {};{};{};{}", op, request.ctidh_set, request.bound, fmt::join(request.lists.primes, ","),
             fmt::join(request.lists.batch_sizes, ","), fmt::join(request.lists.bounds, ","));
         const auto solve_all = [this, request](JobGroup& group, std::span<const Batch> batches) {
-            return solve_group(group, batches, prepare(group.field, request).csidh);
+            return solve_group(group, batches, prepare(group.field, request));
         };
         return BulkJob{set.field, kind, std::move(operands), solve_all};
     }
 
+    // A program takes Vélu's formulas, and would give every prime of a batch all of that batch's steps. And
+    // only IFMA's lanes beat the scalar walk: for CSIDH-512 on Zen 5, those of AVX2 reach 0.6 of its rate.
+    [[nodiscard]] bool suits_batches(const Prepared& set, const Batch& batch) const {
+        const bool is_on_gpu = batch.stream() != nullptr;
+        return set.request.ctidh_set == 0 && set.request.lists.batch_sizes.empty() &&
+               options_.method != ISOFORGE_METHOD_SQRT_VELU && (is_on_gpu || set.field->allows_ifma());
+    }
+
+    // As act_many(), or without secrets as validate_many(), with jobs and a handle for each thread.
+    std::vector<isoforge_status> share_among_threads(const Prepared& set, ByteColumn& results,
+                                                     const ByteColumn& keys,
+                                                     const Csidh::Secret& secrets) const {
+        const std::size_t size = set.csidh.key_size();
+        const std::size_t count = set.csidh.primes().size();
+        std::vector<isoforge_status> statuses(keys.size() / size);
+        std::vector<std::optional<Csidh>> handles(options_.threads);
+        CsidhOptions alone = options_;
+        alone.threads = 1;
+        core::for_each_index(statuses.size(), options_.threads, [&](std::size_t i, unsigned thread) {
+            std::optional<Csidh>& own = handles[thread];
+            if (!own) own = set.request.create(set.field.get(), alone);
+            statuses[i] = secrets.empty() ? isoforge_csidh_validate(*own, &keys[i * size], size)
+                                          : isoforge_csidh_act(*own, &results[i * size], &keys[i * size],
+                                                               size, &secrets[i * count], count);
+        });
+        return statuses;
+    }
+
     // The columns are the keys and, for an action, the secrets.
-    GroupAnswers solve_group(const JobGroup& group, std::span<const Batch> batches, Csidh& csidh) const {
-        ByteColumn results = group.columns.front();
-        std::vector<isoforge_status> statuses;
-        if (group.columns.size() == 1) {
-            statuses = validate_many(csidh, batches, results);
-        } else {
-            Csidh::Secret secrets(group.size * csidh.primes().size());
+    GroupAnswers solve_group(const JobGroup& group, std::span<const Batch> batches, Prepared& set) const {
+        Csidh& csidh = set.csidh;
+        const ByteColumn& given = group.columns.front();
+        ByteColumn results = given;
+        Csidh::Secret secrets(group.columns.size() == 1 ? 0 : group.size * csidh.primes().size());
+        if (!secrets.empty())
             std::memcpy(secrets.data(), group.columns.back().data(), group.columns.back().size());
-            statuses = act_many(csidh, batches, results, group.columns.front(), secrets);
-        }
+        const std::vector<isoforge_status> statuses =
+            !suits_batches(set, batches.front()) ? share_among_threads(set, results, given, secrets)
+            : secrets.empty()                    ? validate_many(csidh, batches, given)
+                                                 : act_many(csidh, batches, results, given, secrets);
+
         const CsidhKeys keys(*group.field, csidh, format_);
         GroupAnswers answers(group.size);
         for (std::size_t i = 0; i < group.size; ++i) {

@@ -95,7 +95,9 @@ TEST_CASE("A product on sm_90 has Karatsuba's word products, no branch, and abou
         const std::size_t predicted =
             emit::instructions_in_product(parse_prime(prime), emit::Target::cuda).value_or(0);
         CHECK(10 * (std::max(all, predicted) - std::min(all, predicted)) <= all);
-        CHECK(once.all <= all + 4 * plan.words);  // three loads or stores a word, and a few addresses
+        // Beside its product, the kernel has three loads or stores a word, its addresses, and Karatsuba's sum
+        // of the halves of b, which a second product does not repeat.
+        CHECK(once.all <= all + 4 * plan.words + 12);
     }
 }
 

@@ -34,9 +34,9 @@ def cheapest(
 ) -> Cheapest:
     """The `top` proved primes 2^x * m - 1 with a zero word in m and the cheapest isogeny of degree m.
 
-    The length of m is in `bits`, and x is in `two_power`; if `aligned`, it is a multiple of `word`. The search
-    ends early at `max_cost` or after `seconds`. Raises ValueError, with an estimate, for a size that holds no
-    such prime or would take years.
+    The length of m is in `bits`, and x is in `two_power`; if `aligned`, it is a multiple of `word`. The
+    search ends early at `max_cost` or after `seconds`. Raises ValueError, with an estimate, for a size that
+    holds no such prime or would take years.
     """
     found, complete, searched_cost = _core.cheapest(
         interval("bits", bits, _core.LIMITS["bits"]),

@@ -47,7 +47,7 @@ class Draft:
         """Anything but a program's value stands for a constant."""
         if isinstance(value, ProgramValue):
             return self.number(value, ProgramElement)
-        return self.native.constant(value)
+        return self.native.constant(value)  # type: ignore[arg-type]
 
 
 class ProgramValue:

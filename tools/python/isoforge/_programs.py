@@ -173,7 +173,7 @@ class Program(Generic[Element]):
         return columns
 
     def run(self, *columns: Column, on: Batches = None) -> list[Any]:
-        """A column for each output, from one for each input. Raises JobError once all jobs have run, if any failed.
+        """A column for each output, from one for each input. Raises JobError at the end if a job failed.
 
         Elements come out in vectors if any went in as one, and otherwise in lists, as masks always do.
         """

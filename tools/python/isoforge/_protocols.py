@@ -126,7 +126,7 @@ class Csidh:
     def act_many(
         self, keys: Iterable[Number] | None, secrets: Iterable[Iterable[SupportsIndex]], *, on: Batches = None
     ) -> list[int]:
-        """act() for each key and its secret, or with no keys, public_key(). Raises JobError if any job fails."""
+        """act() for each key and its secret, or with no keys, public_key(). Raises JobError if one fails."""
         all_secrets = list(entries("secrets", secrets))
         all_keys = [0] * len(all_secrets) if keys is None else list(entries("keys", keys))
         if len(all_keys) != len(all_secrets):
@@ -170,7 +170,7 @@ class Csidh:
 def _convert_each(
     convert: Callable[[Any], _Converted], values: Iterable[Any], stand_in: _Converted
 ) -> tuple[list[_Converted], dict[int, str]]:
-    """A value that is refused keeps its place, so that the other jobs run. Also gives each refusal's cause."""
+    """A value that is refused keeps its place, so that the other jobs run. Also gives the causes."""
     converted: list[_Converted] = []
     refused: dict[int, str] = {}
     for job, value in enumerate(values):

@@ -46,6 +46,7 @@ double CheapestWorkList::candidates_up_to(unsigned cost) const {
 CheapestPrimes CheapestWorkList::result(unsigned threads, const driver::StopFlag& stop) const {
     const search::Space& space = estimator_.space();
     std::vector<moduli::Shape> primes;
+    primes.reserve(best_.size());
     for (const RankedPrime& prime : best_)
         primes.emplace_back(prime.found.x, Factors::of(space.primes, prime.found.m), space.word_bits);
     primes = moduli::proved(std::move(primes), threads, stop);

@@ -71,6 +71,7 @@ private:
 
 OperationChain isogeny_walks(const Integer& p, unsigned extension, const Factors& degree) {
     std::vector<PrimePower> powers;
+    powers.reserve(degree.powers.size());
     for (const auto [prime, exponent] : degree.powers)
         powers.push_back({static_cast<std::uint32_t>(prime), exponent});
     return [rehearsal = std::make_shared<RehearsedWalk>(p, extension, powers)](long count) {
@@ -92,9 +93,8 @@ Factors degree_of(const Integer& p, Task task) {
 // `build` gives an empty chain for a contender that is not to be timed.
 void time_in_turns(std::span<Contender> contenders, Task task, double seconds,
                    const std::function<OperationChain(Contender&)>& build) {
-    std::vector<OperationChain> chains;
-    for (std::size_t i = 0; i < builds * contenders.size(); ++i)
-        chains.push_back(build(contenders[i % contenders.size()]));
+    std::vector<OperationChain> chains(builds * contenders.size());
+    for (std::size_t i = 0; i < chains.size(); ++i) chains[i] = build(contenders[i % contenders.size()]);
     const std::vector<double> ns = least_ns(chains, seconds / static_cast<double>(chains.size()));
     for (std::size_t i = 0; i < contenders.size(); ++i) {
         if (!chains[i]) continue;

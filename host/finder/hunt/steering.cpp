@@ -57,7 +57,7 @@ PrimeMix::PrimeMix(const search::Space& space, double bits, double tilt) {
             jumps_.push_back({static_cast<Size>(k) * search::size_of(prime), prime, k, weight + 1});
         }
     }
-    std::ranges::stable_sort(jumps_, {}, &Jump::size);
+    std::ranges::sort(jumps_, {}, [](const Jump& jump) { return std::pair(jump.size, jump.prime); });
     for (std::size_t i = 1; i < jumps_.size(); ++i) jumps_[i].weight += jumps_[i - 1].weight;
 }
 
@@ -105,7 +105,7 @@ double Reach::families(const Goal& goal, const PrimeMix& mix) const {
     }
     constexpr double lengths_a_family = 4;
     const double spread = std::sqrt(2 * std::numbers::pi * std::numbers::e * variance);
-    const double places = (space.max_bits - goal.zero_bits() - 1) / space.word_bits;
+    const unsigned places = (space.max_bits - goal.zero_bits() - 1) / space.word_bits;
     return std::exp2(entropy - goal.zero_bits()) * places * std::min(1.0, lengths_a_family / spread);
 }
 

@@ -86,8 +86,9 @@ Combinations::Combinations(std::span<const Variable> variables) : bounds_(variab
             throw InputError("at each value of the variables, one of the ranges is empty");
         throw InputError("the range of {} is empty at every value of the others", excerpt(empty->name));
     }
-    std::ranges::stable_sort(free_, std::greater(),
-                             [&](std::size_t i) { return axes_[i].is_list ? 0 : axes_[i].most_values; });
+    std::ranges::sort(free_, std::greater(), [&](std::size_t i) {
+        return std::pair(axes_[i].is_list ? 0 : axes_[i].most_values, axes_.size() - i);
+    });
     if (!free_.empty() && !axes_[free_.front()].is_list) stepping_ = free_.front();
 }
 
@@ -156,7 +157,8 @@ void Combinations::list_slabs(std::vector<Integer>& values, std::vector<std::uin
     Choices storage;
     const Choices& choices = choices_of(axes_[i], values, storage);
     axes_[i].most_values = std::max(axes_[i].most_values, choices.count);
-    if ((visited += choices.count) > most_governing) {
+    visited += choices.count;
+    if (visited > most_governing) {
         throw InputError(
             "other ranges depend on {}, which makes over {} cases; narrow it, or use a condition",
             excerpt(axes_[i].name), most_governing);

@@ -289,6 +289,7 @@ std::vector<const Expression*> Scan::sievable_values() const {
 std::vector<RationalPolynomial> Scan::polynomials(std::span<const Integer> values,
                                                   const Combinations::Stretch& stretch) const {
     std::vector<RationalPolynomial> all;
+    all.reserve(variables_.size() + 1);
     for (std::size_t i = 0; i < variables_.size(); ++i) {
         all.push_back(i == combinations_.stepping_variable() ? RationalPolynomial{stretch.first, stretch.step}
                                                              : RationalPolynomial{values[i]});

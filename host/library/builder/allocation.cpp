@@ -85,11 +85,18 @@ private:
     std::priority_queue<Lease, std::vector<Lease>, std::greater<>> taken_;
 };
 
+std::vector<Draft> with_inputs_first(const std::vector<Draft>& drafts) {
+    const auto is_input = [](const Draft& draft) { return draft.opcode == Opcode::input; };
+    std::vector<Draft> ordered;
+    std::ranges::copy_if(drafts, std::back_inserter(ordered), is_input);
+    std::ranges::remove_copy_if(drafts, std::back_inserter(ordered), is_input);
+    return ordered;
+}
+
 }  // namespace
 
 void allocate(Bytecode& code, std::vector<Draft> drafts, std::size_t variables) {
-    std::ranges::stable_partition(drafts, [](const Draft& draft) { return draft.opcode == Opcode::input; });
-    drafts = without_copies(drafts, variables);
+    drafts = without_copies(with_inputs_first(drafts), variables);
     link_blocks(drafts);
     const std::vector<std::size_t> last = last_uses(drafts, variables);
 

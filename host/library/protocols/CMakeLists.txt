@@ -17,6 +17,10 @@ add_library(isoforge_protocols OBJECT ${sources})
 set_target_properties(isoforge_protocols PROPERTIES
   POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
 target_link_libraries(isoforge_protocols PRIVATE isoforge_options OpenSSL::Crypto)
+# UBSan's check of dynamic types would need the field's type_info, which libisoforge does not export.
+foreach(target IN ITEMS isoforge_protocols isoforge_builder)
+  target_compile_options(${target} PRIVATE -fno-sanitize=vptr)
+endforeach()
 
 foreach(kind IN ITEMS shared static)
   string(TOUPPER ${kind} type)

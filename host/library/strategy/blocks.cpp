@@ -63,14 +63,22 @@ public:
     }
 
     // Each operation gets a time step of its own, in the order of the tasks' starts.
-    [[nodiscard]] Plan plan() && {
-        std::ranges::stable_sort(tasks_, {}, &BlockTask::start);
+    [[nodiscard]] Plan plan() const {
         Plan result{problem_, {}, finish()};
-        for (const BlockTask& task : tasks_) expand(result.schedule.steps, task);
+        for (const int index : order_by([](const BlockTask& task) { return task.start; }))
+            expand(result.schedule.steps, tasks_[index]);
         return result;
     }
 
 private:
+    // Ties keep the order of the list, in which a task follows those that it needs.
+    [[nodiscard]] std::vector<int> order_by(double (*key)(const BlockTask&)) const {
+        std::vector<int> order(tasks_.size());
+        std::iota(order.begin(), order.end(), 0);
+        std::ranges::sort(order, {}, [&](int index) { return std::pair(key(tasks_[index]), index); });
+        return order;
+    }
+
     [[nodiscard]] int first_leaf(int block) const { return block * problem_.leaves() / blocks_; }
     [[nodiscard]] int length(int block) const { return first_leaf(block + 1) - first_leaf(block); }
     [[nodiscard]] int row_of(int outline_row) const {
@@ -110,18 +118,16 @@ private:
     // Topcuoglu, Hariri and Wu's HEFT: the most urgent task first, wherever it ends soonest. Half of a
     // hand-over passes before the reader can start, and it spends the other half in fetching.
     void place_tasks() {
-        for (auto task = tasks_.rbegin(); task != tasks_.rend(); ++task) {
-            task->urgency += task->cost;
-            for (const int needed : task->needs) {
+        for (std::size_t i = tasks_.size(); i-- > 0;) {
+            BlockTask& task = tasks_[i];
+            task.urgency += task.cost;
+            for (const int needed : task.needs) {
                 if (needed != no_block_task)
-                    tasks_[needed].urgency = std::max(tasks_[needed].urgency, task->urgency);
+                    tasks_[needed].urgency = std::max(tasks_[needed].urgency, task.urgency);
             }
         }
-        std::vector<int> order(tasks_.size());
-        std::iota(order.begin(), order.end(), 0);
-        std::ranges::stable_sort(order, std::greater(), [this](int index) { return tasks_[index].urgency; });
         std::vector<IdleTimes> cores(problem_.cores);
-        for (const int index : order) {
+        for (const int index : order_by([](const BlockTask& task) { return -task.urgency; })) {
             BlockTask& task = tasks_[index];
             double length = task.end = infinity;
             for (int core = 0; core < problem_.cores; ++core) {
@@ -192,7 +198,7 @@ Plan plan_in_blocks(const Problem& problem, double kernel) {
             if (!best || candidate.finish() < best->finish()) best.emplace(std::move(candidate));
         }
     }
-    return best && least_gain * best->finish() < alone.cost ? std::move(*best).plan() : std::move(alone);
+    return best && least_gain * best->finish() < alone.cost ? best->plan() : std::move(alone);
 }
 
 }  // namespace isoforge::strategy

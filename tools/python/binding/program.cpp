@@ -80,6 +80,7 @@ ProgramResults run_on(std::span<const Batch> batches, const Program& program,
         }
     }
     std::vector<Program::Output> outputs;
+    outputs.reserve(results.outputs.size());
     for (auto& [vector, bytes] : results.outputs)
         outputs.push_back(vector ? Program::Output(*vector) : bytes);
     results.seconds = seconds_of([&] { program.run(batches, outputs, inputs, jobs, results.statuses); });

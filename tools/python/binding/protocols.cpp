@@ -22,7 +22,7 @@ template <class Handle>
 class Guarded {
 public:
     template <class Make>
-    static Guarded create(const FieldObject& field, Make make) {
+    static Guarded create(const FieldObject& field, const Make& make) {
         return Guarded(watched([=](StopFlag& /*stop*/) { return std::make_shared<State>(field, make); }));
     }
 
@@ -35,7 +35,7 @@ public:
     [[nodiscard]] auto in_turn(double products_a_bit, Work work) const {
         state_->turns.check_usable("this object");
         return field().compute(products_a_bit * field()->modulus_bits(),
-                               [state = state_, work](const core::Field& /*field*/) {
+                               [state = state_, work = std::move(work)](const core::Field& /*field*/) {
                                    const std::scoped_lock lock(state->turns);
                                    return work(state->handle);
                                });

@@ -40,6 +40,7 @@ private:
 
     std::string line_of(const core::ListedInstruction& instruction) {
         std::vector<std::string> operands;
+        operands.reserve(instruction.operands.size());
         for (const core::ListedOperand& operand : instruction.operands) operands.push_back(text_of(operand));
         if (operands.empty()) return fmt::format("    {}", instruction.mnemonic);
         return fmt::format("    {:4} {}", instruction.mnemonic, fmt::join(operands, ", "));

@@ -23,6 +23,7 @@ class OctetMultiplier {
     using Signed = typename Lanes::Signed;
     using Columns = typename Lanes::Columns;
     static constexpr bool splits = Lanes::splits_products;
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): with AVX-512 they are one type
     static constexpr std::size_t passes = sizeof(Word) / sizeof(Lane);
 
 public:

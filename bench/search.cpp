@@ -110,9 +110,13 @@ private:
     }
 
     void count_instructions() {
-        const SimulatedRun run = simulate_isoforge("search --smooth 13 --bits 353:479 --csv");
-        figures_.add({"PTX instructions a candidate, 13-smooth, simulated",
-                      run.instructions / search::Estimator(wide_space(13)).candidates()});
+        const auto count = [&](const char* options, const Space& space) {
+            const SimulatedRun run = simulate_isoforge(fmt::format("search {} --csv", options));
+            figures_.add({fmt::format("PTX instructions a candidate, simulated: {}", space.description()),
+                          run.instructions / search::Estimator(space).candidates()});
+        };
+        count("--smooth 13 --bits 353:479", wide_space(13));
+        count("--smooth 127 --multiple-of 3^200 --bits 374:382", narrow_space(127, 200));
     }
 
     Backend backend_ = Backend::automatic;

@@ -5,7 +5,6 @@ add_library(isoforge_hunt STATIC
 isoforge_add_avx2_kernels(isoforge_hunt)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   target_sources(isoforge_hunt PRIVATE cpu/avx512.cpp)
-  set_property(SOURCE cpu/avx2.cpp APPEND PROPERTY COMPILE_OPTIONS -mfma)
   get_source_file_property(avx2_options cpu/avx2.cpp COMPILE_OPTIONS)
   # g++ 12 takes the intrinsics' own undefined operands for a fault.
   set_property(SOURCE cpu/avx512.cpp PROPERTY COMPILE_OPTIONS ${avx2_options} -mavx512f -mavx512dq

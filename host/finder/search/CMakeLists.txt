@@ -2,7 +2,7 @@
 function(isoforge_add_avx2_kernels target)
   if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
     target_sources(${target} PRIVATE cpu/avx2.cpp)
-    set_source_files_properties(cpu/avx2.cpp PROPERTIES COMPILE_OPTIONS "-mavx2;-mbmi;-mbmi2")
+    set_source_files_properties(cpu/avx2.cpp PROPERTIES COMPILE_OPTIONS "-mavx2;-mbmi;-mbmi2;-mfma")
   endif()
   # With every check of pointers, g++ takes minutes over the flattened kernels. AddressSanitizer still has their bounds.
   set_property(SOURCE cpu/avx2.cpp cpu/portable.cpp APPEND PROPERTY COMPILE_OPTIONS

@@ -111,7 +111,8 @@ private:
 std::vector<const CpuKernels*> usable_cpu_kernels() {
     std::vector kernels{&portable_kernels};
 #ifdef __x86_64__
-    if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("bmi2")) return kernels;
+    if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("bmi2") || !__builtin_cpu_supports("fma"))
+        return kernels;
     kernels.push_back(&avx2_kernels);
     if (__builtin_cpu_supports("avx512f")) kernels.push_back(&avx512_kernels);
 #endif

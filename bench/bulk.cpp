@@ -45,7 +45,7 @@ public:
                         {"chain", Work::chain},
                         {"action", Work::action},
                         {"verification", Work::verification}},
-                       "What to time (default: all)");
+                       "What to time (default: all, or with --prime ladders)");
         options.text("--formula", "EXPRESSION", formula_, "Time this instead; each variable is an input");
         options.text("--prime", "P", prime_, "For all but verification (default: sike-p751, and csidh-512)");
         options.number("--ext", degree_, 1, 2,
@@ -62,9 +62,10 @@ public:
         gpus_ = cli::choose_gpus(backend_);
         for (const gpu::DeviceInfo& gpu : gpus_) devices_.emplace_back(cli::open_gpu(gpu));
         is_simulated_ = !gpus_.empty() && gpus_.front().simulated();
-        if (!formula_.empty()) {
+        if (formula_) {
+            if (work_ != Work::all) throw InputError("--formula and --work exclude each other");
             const std::string prime = prime_or("sike-p751", "2^127-1");
-            measure(prime, formula_load(field_of(prime, degree_.value_or(1)), formula_));
+            measure(prime, formula_load(field_of(prime, degree_.value_or(1)), *formula_));
         } else {
             measure_built_in();
         }
@@ -84,7 +85,7 @@ private:
     Field field_of(const std::string& prime, unsigned degree) try {
         return Field::borrow(fields_.field_of(prime, degree).get());
     } catch (const Error& error) {
-        throw InputError("--prime: {}", error.what());
+        throw InputError("--prime: this work runs in {}, but {}", degree == 2 ? "Fp2" : "Fp", error.what());
     }
 
     void measure_ladders(const std::string& prime, unsigned degree) {
@@ -213,7 +214,8 @@ private:
                                    entrant.device, entrant.kernels, entrant.threads,     entrant.jobs};
         if (!entrant.seconds.empty()) {
             row.emplace_back(entrant.rate(), "{:.4g}");
-            row.emplace_back(100 * entrant.spread(), "{:.1f}");
+            row.push_back(entrant.seconds.size() > 1 ? cli::Cell(100 * entrant.spread(), "{:.1f}")
+                                                     : cli::Cell());
             row.emplace_back(entrant.rate() / scalar_rate, "{:.2f}");
             if (entrant.ceiling) row.emplace_back(entrant.rate() / *entrant.ceiling, "{:.2f}");
         }
@@ -221,7 +223,7 @@ private:
     }
 
     Work work_ = Work::all;
-    std::string formula_;
+    std::optional<std::string> formula_;
     std::string prime_;
     std::optional<unsigned> degree_;
     std::optional<std::size_t> jobs_;

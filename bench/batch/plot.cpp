@@ -15,7 +15,7 @@ constexpr double left = 76;
 constexpr double right = 540;
 constexpr double top = 40;
 constexpr double bottom = 320;
-constexpr double caption_height = 44;
+constexpr double caption_height = 62;
 
 // The palette of Okabe and Ito, which colour-blind readers can tell apart. In grey, the marks and dashes do.
 constexpr std::array colours{"#000000", "#777777", "#009e73", "#56b4e9",
@@ -105,16 +105,23 @@ private:
     bool is_dashed_, is_filled_;
 };
 
-std::string panel(const Comparison& comparison) {
+// All panels share their axes.
+std::pair<LogAxis, LogAxis> axes_for(const std::vector<Comparison>& comparisons) {
     LogAxis x{left, right, 2};
     LogAxis y{bottom, top, 10};
-    for (const Series& series : comparison.series) {
-        for (const auto& [elements, rate] : series.rates) {
-            x.include(static_cast<double>(elements));
-            y.include(rate.best);
-            y.include(rate.median);
+    for (const Comparison& comparison : comparisons) {
+        for (const Series& series : comparison.series) {
+            for (const auto& [elements, rate] : series.rates) {
+                x.include(static_cast<double>(elements));
+                y.include(rate.best);
+                y.include(rate.median);
+            }
         }
     }
+    return {x, y};
+}
+
+std::string panel(const Comparison& comparison, const LogAxis& x, const LogAxis& y) {
     std::string svg = frame(comparison.title, x, y);
     for (std::size_t i = 0; i < comparison.series.size(); ++i) {
         const Series& series = comparison.series[i];
@@ -127,10 +134,11 @@ std::string panel(const Comparison& comparison) {
             over_them +=
                 pen.whisker(across, y.at(rate.best), y.at(rate.median)) + pen.mark(across, y.at(rate.best));
         }
-        svg += pen.line(points) + over_them;
+        const bool is_joined = series.mode != "chain";  // which has only a few of the sizes
+        svg += (is_joined ? pen.line(points) : "") + over_them;
 
         const double row = top + 8 + 22 * static_cast<double>(i);
-        if (series.rates.size() > 1)
+        if (is_joined && series.rates.size() > 1)
             svg += pen.line(fmt::format("{0},{2} {1},{2}", right + 18, right + 48, row));
         svg += pen.mark(right + 33, row);
         svg += text(
@@ -144,6 +152,7 @@ std::string panel(const Comparison& comparison) {
 }  // namespace
 
 std::string plot(const std::vector<Comparison>& comparisons, const std::string& devices) {
+    const auto [x, y] = axes_for(comparisons);
     const double panels_height = height * static_cast<double>(comparisons.size());
     std::string svg = fmt::format(
         "<svg xmlns='http://www.w3.org/2000/svg' width='{0}' height='{1}' viewBox='0 0 {0} {1}' "
@@ -153,11 +162,15 @@ std::string plot(const std::vector<Comparison>& comparisons, const std::string& 
         width, panels_height + caption_height);
     for (std::size_t i = 0; i < comparisons.size(); ++i) {
         svg += fmt::format("<g transform='translate(0 {})'>\n{}</g>\n", height * static_cast<double>(i),
-                           panel(comparisons[i]));
+                           panel(comparisons[i], x, y));
     }
     svg += text(left, panels_height + 12, "start", escaped(devices) + ".", "font-size='12'");
     svg += text(left, panels_height + 30, "start",
                 "A mark is the fastest run, and its whisker reaches the median.", "font-size='12'");
+    svg += text(left, panels_height + 48, "start",
+                "Resident: vectors stay in place. Transfers: from and to bytes in host memory. Chain: "
+                "dependent operations.",
+                "font-size='12'");
     return svg + "</svg>\n";
 }
 

@@ -23,11 +23,20 @@ constexpr double uncached_bytes = 256 << 20;
 
 // Runs until the least time has had a fair chance, but no longer for a slow trial than it must.
 Rate rate_of_trial(const Trial& trial, double results, double budget) {
+    constexpr double shortest_sample = 1e-5;  // beside which reading the clock is nothing
     trial.run();
+    unsigned calls = 1;
+    const auto sample = [&] {
+        return seconds_of([&] {
+            for (unsigned call = 0; call < calls; ++call) trial.run();
+        });
+    };
+    while (sample() < shortest_sample) calls *= 2;
     std::vector<double> seconds;
     for (double spent = 0; spent < budget || (seconds.size() < 5 && spent < 1);)
-        spent += seconds.emplace_back(seconds_of(trial.run));
+        spent += seconds.emplace_back(sample());
     std::ranges::sort(seconds);
+    results *= calls;
     return {results / seconds.front(), results / seconds[seconds.size() / 2]};
 }
 

@@ -64,6 +64,9 @@ typedef enum isoforge_operator {
     ISOFORGE_OPERATOR_AND = 9,
     ISOFORGE_OPERATOR_OR = 10,
     ISOFORGE_OPERATOR_XOR = 11,
+    /* A copy that gives up its operand. If that is older than the loop, the same turn must assign it again.
+     */
+    ISOFORGE_OPERATOR_MOVE = 12,
 } isoforge_operator;
 
 /* `operation` is an isoforge_operator, of one operand or of two. */
@@ -97,7 +100,8 @@ ISOFORGE_API void isoforge_program_end_loop(isoforge_program* program);
 /* From A, P and k to [k]P, as isoforge_ladder(). */
 ISOFORGE_API isoforge_status isoforge_program_create_ladder(isoforge_program** program,
                                                             const isoforge_field* field, size_t bits);
-/* From A, P, Q, P - Q and k to P + [k]Q, as isoforge_ladder3(). */
+/* From A, P, Q, P - Q and k to P + [k]Q, as isoforge_ladder3(): no P + [m]Q may be infinity or (0, 0), which
+ * is not checked. */
 ISOFORGE_API isoforge_status isoforge_program_create_ladder3(isoforge_program** program,
                                                              const isoforge_field* field, size_t bits);
 /* From A, a kernel and up to ISOFORGE_MAX_PROGRAM_POINTS points to the codomain's A, its j-invariant and the

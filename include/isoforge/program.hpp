@@ -1,10 +1,12 @@
 // Programs in C++: operators, ownership and exceptions over <isoforge/program.h>, which states each contract.
 //
 //     Program program(field);
-//     Program::Element x = program.input(), power = program.constant(1);
+//     const Program::Element x = program.input(), one = program.constant(1);
 //     const Program::Scalar k = program.input_scalar(256);
-//     for (const auto i : program.loop(256)) power = square(power) * select(x, program.constant(1), k[255 -
-//     i]); program.output(power); program.run(batch, {powers}, {bases, exponents}, jobs);
+//     Program::Element power = one;
+//     for (const auto i : program.loop(256)) power = square(power) * select(x, one, k[255 - i]);
+//     program.output(power);
+//     program.run(batch, {powers}, {bases, exponents}, jobs);
 #pragma once
 
 #include <isoforge/program.h>
@@ -27,6 +29,11 @@ class Program {
         explicit Value(isoforge_value value) : value_(value) {}
         Value(const Value& other)
             : value_(other.is_set() ? other.unary(ISOFORGE_OPERATOR_COPY) : isoforge_value{}) {}
+        // So a container that moves its values inside a loop is refused at that loop's end.
+        Value(Value&& other) noexcept
+            : value_(other.is_set()
+                         ? isoforge_program_unary(other.program(), ISOFORGE_OPERATOR_MOVE, other.value_)
+                         : isoforge_value{}) {}
         Value& operator=(const Value& other) {
             if (this == &other) return *this;
             if (is_set()) {
@@ -42,8 +49,7 @@ class Program {
         template <class Result, class... Parameters>
         Result call(Result (*function)(isoforge_program*, Parameters...),
                     std::type_identity_t<Parameters>... arguments) const {
-            if (!is_set()) throw Error(ISOFORGE_UNSET_VALUE);
-            return Program::call(const_cast<isoforge_program*>(value_.program), function, arguments...);
+            return Program::call(checked_program(), function, arguments...);
         }
         [[nodiscard]] isoforge_value unary(isoforge_operator operation) const {
             return call(isoforge_program_unary, operation, value_);
@@ -52,7 +58,16 @@ class Program {
             return call(isoforge_program_binary, operation, value_, other.value_);
         }
 
+    protected:
+        [[nodiscard]] isoforge_program* checked_program() const {
+            if (!is_set()) throw Error(ISOFORGE_UNSET_VALUE);
+            return program();
+        }
+
     private:
+        [[nodiscard]] isoforge_program* program() const noexcept {
+            return const_cast<isoforge_program*>(value_.program);
+        }
         [[nodiscard]] bool is_set() const noexcept { return value_.program != nullptr; }
 
         isoforge_value value_{};
@@ -92,14 +107,14 @@ public:
         friend Mask operator!=(const Element& a, const Element& b) { return ~(a == b); }
         friend Element operator-(const Element& a) { return 0 - a; }
 
-        friend Element operator+(const Element& a, std::int64_t b) { return a + a.beside(b); }
-        friend Element operator-(const Element& a, std::int64_t b) { return a - a.beside(b); }
-        friend Element operator*(const Element& a, std::int64_t b) { return a * a.beside(b); }
-        friend Element operator+(std::int64_t a, const Element& b) { return b + a; }
-        friend Element operator-(std::int64_t a, const Element& b) { return b.beside(a) - b; }
-        friend Element operator*(std::int64_t a, const Element& b) { return b * a; }
-        friend Mask operator==(const Element& a, std::int64_t b) { return is_zero(a - b); }
-        friend Mask operator!=(const Element& a, std::int64_t b) { return ~(a == b); }
+        friend Element operator+(const Element& a, std::integral auto b) { return a + a.beside(b); }
+        friend Element operator-(const Element& a, std::integral auto b) { return a - a.beside(b); }
+        friend Element operator*(const Element& a, std::integral auto b) { return a * a.beside(b); }
+        friend Element operator+(std::integral auto a, const Element& b) { return b + a; }
+        friend Element operator-(std::integral auto a, const Element& b) { return b.beside(a) - b; }
+        friend Element operator*(std::integral auto a, const Element& b) { return b * a; }
+        friend Mask operator==(const Element& a, std::integral auto b) { return is_zero(a - b); }
+        friend Mask operator!=(const Element& a, std::integral auto b) { return ~(a == b); }
 
         Element& operator+=(const auto& other) { return *this = *this + other; }
         Element& operator-=(const auto& other) { return *this = *this - other; }
@@ -121,8 +136,8 @@ public:
         }
 
     private:
-        [[nodiscard]] Element beside(std::int64_t integer) const {
-            return Element(call(isoforge_program_integer, integer));
+        [[nodiscard]] Element beside(std::integral auto integer) const {
+            return integer_in(checked_program(), integer);
         }
     };
 
@@ -136,6 +151,7 @@ public:
         friend Position operator*(Position i, std::int64_t n) {
             return {i.first * n, i.stride * n, i.counter};
         }
+        friend Position operator-(Position i) { return i * -1; }
         friend Position operator-(Position i, std::int64_t n) { return i + -n; }
         friend Position operator+(std::int64_t n, Position i) { return i + n; }
         friend Position operator*(std::int64_t n, Position i) { return i * n; }
@@ -206,9 +222,7 @@ public:
     [[nodiscard]] Scalar input_scalar(std::size_t bits) {
         return Scalar(call(*this, isoforge_program_input_scalar, bits));
     }
-    [[nodiscard]] Element constant(std::int64_t value) {
-        return Element(call(*this, isoforge_program_integer, value));
-    }
+    [[nodiscard]] Element constant(std::integral auto value) { return integer_in(*this, value); }
     [[nodiscard]] Element constant(Bytes value) {
         return Element(call(*this, isoforge_program_constant, value.data(), value.size()));
     }
@@ -255,6 +269,19 @@ private:
         isoforge_program* program = nullptr;
         throw_if_failed(create(&program, field, arguments...));
         handle_.reset(program, [field](isoforge_program* last) { isoforge_program_destroy(last); });
+    }
+
+    // The C call takes a signed word, so a larger value is made from its half.
+    template <std::integral Word>
+    static Element integer_in(isoforge_program* program, Word value) {
+        static_assert(sizeof(Word) <= sizeof(std::int64_t), "give a longer constant as bytes");
+        const auto of = [program](std::int64_t n) {
+            return Element(call(program, isoforge_program_integer, n));
+        };
+        const auto word = static_cast<std::int64_t>(value);
+        if (std::is_signed_v<Word> || word >= 0) return of(word);
+        const Element half = of(static_cast<std::int64_t>(static_cast<std::uint64_t>(word) / 2));
+        return half + half + of(word & 1);
     }
 
     static void throw_mistake(const isoforge_program* program) {

@@ -53,7 +53,8 @@ ISOFORGE_API uint32_t isoforge_surface_chain_threads(const isoforge_surface_chai
  *   ISOFORGE_WRONG_ORDER        T1 or T2 has another order, or they are dependent
  *   ISOFORGE_NOT_ISOTROPIC      the Weil pairing is not trivial on the kernel
  *   ISOFORGE_CHAIN_NOT_COVERED  the chain may be valid, but meets a product or a zero before its end
- *   ISOFORGE_DOES_NOT_SPLIT     the codomain is no product */
+ *   ISOFORGE_DOES_NOT_SPLIT     the codomain is no product
+ * An n above the steps that the chain was created for gives ISOFORGE_CHAIN_TOO_LONG. */
 ISOFORGE_API isoforge_status isoforge_surface_chain_walk(isoforge_surface_chain* chain,
                                                          isoforge_point* images,
                                                          const isoforge_full_point* points, size_t count,

@@ -3,7 +3,7 @@ import random
 import threading
 
 import pytest
-from isoforge import Batch, Csidh, Curve, Fp, Fp2, JobError, Program, Vector, gpus
+from isoforge import GF, Batch, Csidh, Curve, Fp, Fp2, JobError, Program, Vector, gpus
 from support import random_element
 
 BACKENDS = ["cpu", pytest.param("cuda", marks=pytest.mark.gpu)]
@@ -44,7 +44,7 @@ def test_operators_agree_with_the_field(backend, field):
 def test_loops_carry_their_values_all_at_once(backend):
     program = Program(F)
     x, k = program.input(), program.input_scalar(12)
-    program.output(program.loop(12, lambda i, r: r**2 * k[11 - i].select(x, 1), 1))
+    program.output(program.loop(12, lambda i, r: r**2 * k[-i + 11].select(x, 1), 1))
     program.output(*program.loop(10, lambda _, a, b: (b, a + b), (0, x)))
     program.output(*program.loop(4, lambda _, a, b, c: (b, c, a), (x, 2, 3)))
     program.output(program.loop(5, lambda i, parity: parity ^ k[2 * i + 2], k[0]))
@@ -136,6 +136,15 @@ def test_columns_that_do_not_fit_are_refused():
         with pytest.raises((TypeError, ValueError), match=message):
             ladder.run(*columns, on=on)
     assert ladder.run([], [], []) == [[], []]
+
+
+def test_one_element_serves_all_jobs():
+    program = Program(Fp2(419))
+    program.output(program.input() + program.input())
+    z = GF(419**2, "i", modulus=[1, 0, 1])([6, 1])
+    assert program.run(z, [(1, 2), (3, 4)]) == [[(7, 3), (9, 5)]]
+    with pytest.warns(UserWarning, match="two jobs"):
+        program.run((6, 1), [(1, 2), (3, 4)])
 
 
 def as_points(xs, are_infinite):

@@ -173,3 +173,27 @@ def test_threads_share_the_objects():
 def test_a_refusal_names_its_cause(code, error, cause):
     with pytest.raises(error, match=cause):
         eval(code)
+
+
+def test_a_given_order_is_checked_and_kept():
+    E = EllipticCurve(GF(2**255 - 19), [0, 486662, 0, 1, 0])
+    order = 2**252 + 27742317777372353535851937790883648493
+    with pytest.raises(ValueError, match="is not"):
+        E.set_order(16 * order)
+    E.set_order(8 * order)
+    P = E.lift_x(9)
+    P.set_order(order)
+    assert (E.order(), (-P).order(), pickle.loads(pickle.dumps(P)).order()) == (8 * order, order, order)
+    with pytest.raises(NotImplementedError, match=r"2\^20"):
+        E.isogeny(P)
+
+
+def test_an_element_is_not_taken_for_something_else():
+    K = GF(431**2, "i", modulus=[1, 0, 1])
+    with pytest.raises(TypeError, match="in a list"):
+        EllipticCurve(K, 3 * K.gen() + 2)
+    with pytest.raises(TypeError, match="another field"):
+        isoforge.Fp(419)(GF(431)(-1))
+    for unsupported in (lambda: GF(431, modulus=[-7, 1]), lambda: GF(431**4, "i"), lambda: GF(431, impl="x")):
+        with pytest.raises(NotImplementedError, match="does not support"):
+            unsupported()

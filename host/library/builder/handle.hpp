@@ -22,6 +22,11 @@ struct ProgramHandle : isoforge_program {
         std::size_t extent = 0;  // the bits of a scalar, or the turns of a loop
     };
 
+    struct OpenLoop {
+        std::size_t counter;
+        std::vector<std::size_t> moved = {};  // older values, which its next turn would read
+    };
+
     explicit ProgramHandle(const Field& field) : builder(field) {}
     ProgramHandle(const ProgramHandle&) = delete;
     ProgramHandle& operator=(const ProgramHandle&) = delete;
@@ -31,7 +36,7 @@ struct ProgramHandle : isoforge_program {
     ProgramBuilder builder;
     ProgramArithmetic f{builder};
     std::deque<Record> records;
-    std::vector<const Record*> open_loops;
+    std::vector<OpenLoop> open_loops;
     std::optional<Program> finished;
     isoforge_status status = ISOFORGE_OK;
     std::string cause;

@@ -8,6 +8,7 @@ using isoforge::Error;
 
 namespace {
 
+using OpenLoop = ProgramHandle::OpenLoop;
 using Record = ProgramHandle::Record;
 
 constexpr std::size_t max_exponent_bytes = 1 << 16;
@@ -42,6 +43,11 @@ public:
 
     void copy(Place r, Place a) const {
         r.kind == Place::mask ? builder.emit(Opcode::both, r, a, a) : builder.emit(Opcode::copy, r, a);
+    }
+
+    void give_up(isoforge_value value) const {
+        if (!handle.open_loops.empty() && value.number < handle.open_loops.back().counter)
+            handle.open_loops.back().moved.push_back(value.number);
     }
 
     isoforge_value keep(const Record& record) const {
@@ -172,6 +178,7 @@ isoforge_value isoforge_program_unary(isoforge_program* program, uint32_t operat
             return call.compute(Place::mask, Opcode::negate, call.mask(a));
         Place* const r = call.builder.variable(call.element_or_mask(a).kind);
         switch (operation) {
+            case ISOFORGE_OPERATOR_MOVE: call.give_up(a); [[fallthrough]];
             case ISOFORGE_OPERATOR_COPY: call.copy(*r, call.element_or_mask(a)); break;
             case ISOFORGE_OPERATOR_SQR: call.f.sqr(r, call.element(a)); break;
             case ISOFORGE_OPERATOR_INVERT: RootArithmetic(call.f).invert(r, call.element(a)); break;
@@ -231,7 +238,8 @@ isoforge_value isoforge_program_bit(isoforge_program* program, isoforge_value sc
         const Record& k = call.read(scalar, Record::scalar);
         const Record once{Record::counter, {}, 1};
         const Record& loop = stride != 0 ? call.read(counter, Record::counter) : once;
-        if (stride != 0 && std::ranges::count(call.handle.open_loops, &loop) == 0) {
+        if (stride != 0 &&
+            std::ranges::count(call.handle.open_loops, counter.number, &OpenLoop::counter) == 0) {
             throw Error(ISOFORGE_UNSET_VALUE, "a counter is read after its loop has ended");
         }
         const auto is_inside = [&](__int128 bit) { return bit >= 0 && bit < k.extent; };
@@ -249,6 +257,7 @@ isoforge_value isoforge_program_bit(isoforge_program* program, isoforge_value sc
 void isoforge_program_assign(isoforge_program* program, isoforge_value r, isoforge_value a) {
     building(program, [&](BuildingCall call) {
         call.copy(call.element_or_mask(r), call.read(a, call.read(r).kind).place);
+        for (OpenLoop& loop : call.handle.open_loops) std::erase(loop.moved, r.number);
     });
 }
 
@@ -264,7 +273,7 @@ isoforge_value isoforge_program_begin_loop(isoforge_program* program, size_t cou
         if (count > INT32_MAX) throw Error(ISOFORGE_PROGRAM_TOO_LARGE, "a loop has 2^31 turns or more");
         const isoforge_value counter =
             call.keep({Record::counter, {Place::number, call.builder.begin_loop(count)}, count});
-        call.handle.open_loops.push_back(&call.read(counter));
+        call.handle.open_loops.push_back({counter.number});
         return counter;
     });
 }
@@ -272,6 +281,11 @@ isoforge_value isoforge_program_begin_loop(isoforge_program* program, size_t cou
 void isoforge_program_end_loop(isoforge_program* program) {
     building(program, [](BuildingCall call) {
         call.builder.end_block();
+        if (!call.handle.open_loops.back().moved.empty()) {
+            throw Error(ISOFORGE_UNSET_VALUE,
+                        "a value from before a loop is moved away inside it; if a container grows there, "
+                        "reserve its room before the loop");
+        }
         call.handle.open_loops.pop_back();
     });
 }

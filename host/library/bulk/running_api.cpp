@@ -90,6 +90,9 @@ isoforge_status isoforge_program_run(const isoforge_program* program, isoforge_b
     return guard_on(batches != nullptr ? batches[0] : nullptr, [&] {
         require_pointers(program);
         const auto& handle = *static_cast<const ProgramHandle*>(program);
+        const char* cause = nullptr;
+        if (!handle.finished && isoforge_program_error(program, &cause) != ISOFORGE_OK)
+            throw Error(handle.status, cause);
         if (!handle.finished) throw Error(ISOFORGE_INVALID_PROGRAM, "the program has not been finished");
         run_program(*handle.finished, unwrap(batches, batch_count),
                     {buffer(outputs, output_count), buffer(inputs, input_count), statuses, jobs});

@@ -75,6 +75,23 @@ public:
         return 0;
     }
 
+    // A tiny field has so few k that all may fail. This takes any x with small parts that, like its partner,
+    // is a point and no square.
+    bool search_plane() {
+        constexpr std::uint32_t side = 32;
+        const auto [x, z] = points_[0];
+        f_.set_one(z);
+        f_.set_one(points_[2].z);
+        for (std::uint32_t k = 0; k < side * side; ++k) {
+            set_gaussian(f_, x, k / side);
+            f_.set_small(points_[2].x, k % side);
+            f_.add(x, x, points_[2].x);
+            f_.add(points_[2].x, x, a_);
+            if (is_candidate(points_[0]) && f_.is_square(points_[2].x) == 0) return true;
+        }
+        return false;
+    }
+
     // From the point of a search, which is P, and its partner, which is P - Q.
     bool finish() {
         if (f_.equal(points_[0].z, f_.one()) == 0) make_affine(f_, points_[0].x, points_[0].x);
@@ -215,7 +232,7 @@ isoforge_status find_two_torsion_vartime(const Field& f, Limb* basis, std::uint8
         const bool divides = entangled.has_square_coefficient();
         const std::uint32_t k = entangled.search(divides, 1, last_candidate);
         hint = static_cast<std::uint8_t>((k < first_unhinted ? 2 * k : 0) + (divides ? 1 : 0));
-        return k != 0;
+        return k != 0 || entangled.search_plane();
     });
 }
 
@@ -226,7 +243,7 @@ isoforge_status two_torsion_from_hint_vartime(const Field& f, Limb* basis, std::
         const std::uint32_t k = hint / 2U;
         if (k != 0) return entangled.search(divides, k, k) != 0;
         return divides == entangled.has_square_coefficient() &&
-               entangled.search(divides, first_unhinted, last_candidate) != 0;
+               (entangled.search(divides, first_unhinted, last_candidate) != 0 || entangled.search_plane());
     });
 }
 

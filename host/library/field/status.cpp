@@ -6,7 +6,7 @@ const char* isoforge_status_message(isoforge_status status) {
         case ISOFORGE_NULL_POINTER: return "a pointer that is required is null";
         case ISOFORGE_WRONG_LENGTH: return "a buffer does not have the length that the call requires";
         case ISOFORGE_INVALID_OPTION:
-            return "an option is out of range, or the options do not state their size";
+            return "an option or a bound is out of range, or the options do not state their size";
         case ISOFORGE_OUT_OF_MEMORY: return "out of memory";
         case ISOFORGE_INTERNAL_ERROR: return "internal error in isoforge";
 
@@ -55,15 +55,18 @@ const char* isoforge_status_message(isoforge_status status) {
             return "a prime degree is past the limit of 2^26, or of 2^20 for the method velu";
         case ISOFORGE_NOT_ON_CURVE: return "the point is not on the curve";
         case ISOFORGE_NOT_IN_GROUP: return "there is no logarithm: the value is not in the group of the base";
-        case ISOFORGE_NOT_A_BASIS: return "the points are not a basis of that torsion";
+        case ISOFORGE_NOT_A_BASIS:
+            return "the points are not a basis of that torsion, or not one that this call takes";
         case ISOFORGE_INVALID_HINT: return "the hint does not lead to a basis on this curve";
         case ISOFORGE_INVALID_ORDER:
-            return "the order is zero, or past the size of any group over this field";
+            return "the order is zero, past the size of any group over this field, or no divisor of p + 1 "
+                   "where it must be";
         case ISOFORGE_NO_ROOTS_OF_UNITY:
             return "the Tate pairing needs an order that divides p - 1 in Fp, or p^2 - 1 in Fp2";
 
         case ISOFORGE_CHAIN_TOO_LONG:
-            return "the chain is past the limit of 4096 steps, or past that of its planner";
+            return "the chain is past the limit of 4096 steps, past that of its planner, or longer than it "
+                   "was created";
         case ISOFORGE_WRONG_SCHEDULE: return "the schedule is for another chain: its steps or degrees differ";
         case ISOFORGE_INVALID_SCHEDULE:
             return "the schedule is not valid: an operation is missing, repeated, or ahead of its operands";

@@ -42,7 +42,8 @@ bool is_cheap_smooth_part(const std::array<Expression, 2>& call, std::span<const
 }  // namespace
 
 Expression expression_over(std::string_view text, std::span<const std::string> names) {
-    const Expression expression(text);
+    Expression expression(text);
+    expression.allow_roots();
     for (const std::string& name : expression.variables()) {
         if (std::ranges::count(names, name) > 0) continue;
         throw InputError("{} names the unknown variable {}; the variables are {}", excerpt(text),
@@ -157,6 +158,8 @@ private:
             return leaf(Kind::comparison, text,
                         fmt::format("smooth({0}, {1})-abs({0})", arguments[0], arguments[1]), equal);
         }
+        if (std::ranges::count(text, '(') != std::ranges::count(text, ')'))
+            throw InputError("{} has a bracket without its partner", excerpt(text));
         throw InputError(
             "{} is not a condition; write a comparison such as 3^b>=2^256, isprime(n) or issmooth(n, B)",
             excerpt(text));

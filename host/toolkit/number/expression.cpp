@@ -81,8 +81,13 @@ const char* Expression::apply(PostfixEntry entry, mpq_class& left, const mpq_cla
             break;
         case Opcode::function: return named_functions()[entry.operand].apply(left, right);
         default:
-            if (!is_whole(right)) return "has a fractional exponent";
+            if (!is_whole(right) && (!allows_roots_ || a < 0)) return "has a fractional exponent";
             if (a == 0 && b < 0) return "divides by zero";
+            if (!is_whole(right)) {
+                if (abs(right) * longer_length(left) > max_bits) refuse_size();
+                left = real_power(left, right);
+                break;
+            }
             // get_ui() drops the sign.
             if (abs(b) > max_bits || (longer_length(left) - 1) * b.get_ui() > max_bits) refuse_size();
             mpz_pow_ui(a.get_mpz_t(), a.get_mpz_t(), b.get_ui());

@@ -62,6 +62,8 @@ public:
     // The same function of `names`, which hold all its variables. What is constant is computed here, once.
     Expression over(std::span<const std::string> names) const;
     bool uses(std::size_t variable) const;
+    // From now on a fractional power of a number that is not negative has a value, as real_power() gives it.
+    void allow_roots() { allows_roots_ = true; }
 
     // The two arguments of each call of that function, in the order of evaluation.
     std::vector<std::array<Expression, 2>> calls_of(std::string_view function) const;
@@ -103,6 +105,7 @@ private:
     std::optional<Bounds> apply_to_bounds(PostfixEntry entry, const Bounds& left, const Bounds& right) const;
     [[noreturn]] void refuse_size() const;
 
+    bool allows_roots_ = false;
     std::string excerpt_;
     std::vector<PostfixEntry> postfix_;
     std::vector<Integer> numbers_;

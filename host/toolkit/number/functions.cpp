@@ -126,4 +126,26 @@ double binary_logarithm(const Integer& n) {
     return std::clamp(above + std::log2(leading), std::nextafter(above - 1, above), std::nextafter(above, 0));
 }
 
+mpq_class real_power(const mpq_class& base, const mpq_class& exponent) {
+    constexpr unsigned small = 1000;
+    if (base == 0) return 0;
+    if (exponent < 0) return 1 / real_power(base, -exponent);
+    if (exponent.get_num() > small || exponent.get_den() > small) {
+        const double bits =
+            exponent.get_d() * (binary_logarithm(base.get_num()) - binary_logarithm(base.get_den()));
+        const mpq_class leading = std::exp2(bits - std::floor(bits));
+        const auto shift = static_cast<unsigned>(std::abs(std::floor(bits)));
+        return bits < 0 ? mpq_class(leading >> shift) : mpq_class(leading << shift);
+    }
+    // The denominator is raised to a whole d-th power, and leaves the root. One that is not exact gets half a
+    // last place.
+    constexpr unsigned places = 64;
+    const auto n = static_cast<unsigned>(exponent.get_num().get_ui());
+    const auto d = static_cast<unsigned>(exponent.get_den().get_ui());
+    const unsigned whole = (n + d - 1) / d;
+    Integer root = power(base.get_num(), n) * power(base.get_den(), whole * d - n) << places * d;
+    const bool is_exact = mpz_root(root.get_mpz_t(), root.get_mpz_t(), d) != 0;
+    return mpq_class(2 * root + (is_exact ? 0 : 1)) / mpq_class(power(base.get_den(), whole) << (places + 1));
+}
+
 }  // namespace isoforge

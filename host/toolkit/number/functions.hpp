@@ -35,4 +35,8 @@ std::string bare_word(std::string_view word);
 // Of n > 0. It is whole only for a power of 2, so it compares with any integer as the true value does.
 double binary_logarithm(const Integer& n);
 
+// Of a base that is not negative. For an exponent with a small numerator and denominator it too compares with
+// any integer as the true value does. Otherwise it has about 12 digits.
+mpq_class real_power(const mpq_class& base, const mpq_class& exponent);
+
 }  // namespace isoforge

@@ -168,6 +168,9 @@ private:
             bracketed(")");
         } else if (const auto index = find_function(function)) {
             arguments(*index);
+        } else if (is_among(bare_word(function), {"isprime", "issmooth"})) {
+            throw InputError("cannot read {}: {} is a condition by itself, and has no value to compare",
+                             target_.excerpt_, excerpt(function));
         } else {
             throw InputError("cannot read {}: {} is not a function; there are pow, primorial, prod, {}",
                              target_.excerpt_, excerpt(function), function_names());

@@ -41,6 +41,50 @@ TEST_CASE("a program that reads an unset value is refused") {
     });
 }
 
+TEST_CASE("a container may exchange its values in a loop, but not move them away") {
+    const auto add_up = [](Program& p, const Variable& x, std::size_t room) {
+        std::vector<Variable> stack;
+        stack.reserve(room);
+        stack.push_back(p.constant(0));
+        Variable term = x;
+        Variable other = p.constant(100);
+        for ([[maybe_unused]] const auto i : p.loop(3)) {
+            stack.push_back(term);
+            stack[0] += stack[1];
+            stack.pop_back();
+            std::swap(term, other);
+        }
+        p.output(stack[0]);
+    };
+    check_refused(ISOFORGE_UNSET_VALUE, "reserve", [&](Program& p, const Variable& x) { add_up(p, x, 1); });
+
+    const Field field = Reference("251", 1).field();
+    Program program(field);
+    add_up(program, program.input(), 2);
+    Bytes sum(1);
+    program.run(Batch(field), {sum}, {Bytes{3}}, 1);
+    CHECK(sum == Bytes{106});
+}
+
+template <class Number>
+concept IsProgramConstant = requires(const Variable& x, Number number) { x* number; };
+
+TEST_CASE("a constant keeps its value, whatever its type") {
+    static_assert(IsProgramConstant<unsigned> && !IsProgramConstant<double>);
+    const Field field = Reference("251", 1).field();
+    Program program(field);
+    const Variable x = program.input();
+    program.output(x + UINT64_MAX);
+    program.output(program.constant(std::uint64_t{1} << 63));
+    program.output(x * INT64_MIN);
+    Bytes sum(1), power(1), product(1);
+    program.run(Batch(field), {sum, power, product}, {Bytes{1}}, 1);
+    constexpr std::uint64_t half = (std::uint64_t{1} << 63) % 251;
+    CHECK(sum[0] == 2 * half % 251);
+    CHECK(power[0] == half);
+    CHECK(product[0] == 251 - half);
+}
+
 TEST_CASE("a program that mixes fields is refused") {
     Program other(Reference("2^61-1", 1).field());
     check_refused(ISOFORGE_MIXED_FIELDS, "another program",

@@ -173,7 +173,7 @@ TEST_CASE("the suite times each kind of work beside the scalar loop") {
     std::set<std::string> in_lanes;
     for (const json& row : bulk_rows({"--backend", "cpu"})) {
         CHECK(row["per_second"] > 0);
-        CHECK(row["spread_percent"] >= 0);
+        CHECK(row["spread_percent"].is_null());  // of one run
         if (row["kernels"] == "scalar loop") CHECK(row["times_scalar"] == 1.0);
         if (row["kernels"] != "scalar loop") in_lanes.insert(row["work"]);
     }
@@ -187,6 +187,7 @@ TEST_CASE("the suite takes a formula, and names what is wrong with one") {
     CHECK(rows.back()["work"] == "formula");
     CHECK_THROWS_WITH(bulk_rows({"--formula", "2^x"}), mentions("exponent"));
     CHECK_THROWS_WITH(bulk_rows({"--formula", "x//2"}), mentions("only + - * / and ^"));
+    CHECK_THROWS_WITH(bulk_rows({"--formula", "x", "--work", "chain"}), mentions("exclude"));
     CHECK_THROWS_WITH(bulk_rows({"--formula", "3+4"}), mentions("no variable"));
 }
 

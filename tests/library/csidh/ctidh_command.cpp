@@ -68,6 +68,11 @@ TEST_CASE("a planned space serves later jobs") {
     json job =
         answer_of({"csidh"}, {{"params", prime}, {"op", "space"}, {"bits", 16}, {"primes", {3, 7, 11, 41}}});
     CHECK(job.at("bits") >= 16);
+    json again = job;
+    again.update({{"params", prime}, {"op", "space"}});
+    CHECK(answer_of({"csidh"}, again) == job);
+    again["bits"] = 15;
+    CHECK(answer_of({"csidh"}, again).contains("error"));
     job.erase("bits");
     job.update({{"params", prime}, {"op", "keygen"}});
     const json pair = answer_of({"csidh", "--variant", "constant-time"}, job);
@@ -116,7 +121,9 @@ TEST_CASE("a key in another encoding is named as that") {
          with(theirs, "key", "06", "has 64"), with(theirs, "key", "0g", "hexadecimal"),
          with(theirs, "A", known.at("A"), "call it \"key\""), with(theirs, "their_pk", bytes, "call it"),
          with(theirs, "key", nullptr, "is null")});
-    check_refusals({"csidh", "--keys", "circl"}, {with(theirs, "key", bytes)});
+    check_refusals(
+        {"csidh", "--keys", "circl"},
+        {with(theirs, "key", bytes), with({{"params", 419}, {"op", "keygen"}}, "bound", 8, "at most 7")});
 }
 
 }  // namespace

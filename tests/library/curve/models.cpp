@@ -36,14 +36,16 @@ void check_two_torsion(const Supersingular& e, const Curve& curve, std::uint32_t
 }
 
 TEST_CASE("the supersingular curves of a small field are found, each with a basis") {
-    const Supersingular e("191", 2);
+    // On 31 and 79, some curves have no basis among the usual candidates.
+    const int p = GENERATE(31, 79, 191);
+    const Supersingular e(std::to_string(p).c_str(), 2);
     std::set<Bytes> invariants;
     for_every_curve(e, [&](const Element& /*a*/, const Curve& curve) {
         if (!e.curves.is_supersingular_vartime(curve)) return;
         invariants.insert(e.field.encode(e.curves.j_invariant(curve)));
-        check_two_torsion(e, curve, 6);
+        check_two_torsion(e, curve, std::countr_zero(p + 1U));
     });
-    CHECK(invariants.size() == 191 / 12 + 2);
+    CHECK(std::ssize(invariants) == p / 12 + (p % 12 == 7 ? 1 : 2));
 }
 
 TEST_CASE("supersingularity over Fp agrees with a count of the points") {

@@ -186,6 +186,9 @@ TEST_CASE("the command answers each job in order, whatever its neighbours") {
     jobs[3].update({{"msg", ""}, {"want", refused}});
     jobs[20].update({{"sm", "00"}, {"want", refused}});
     check_verdicts(jobs, 1);
+    jobs[21].update(
+        {{"msg", "00"},
+         {"want", R"({"error":"msg: it differs from that part of \"sm\"; give only one of them"})"}});
     jobs[5].update({{"level", 2}, {"want", R"({"error":"level: '2' is not one of 1, 3, 5"})"}});
     jobs[6].update({{"pk", "0g"}, {"want", R"({"error":"pk: character 2 is not a hexadecimal digit"})"}});
     check_verdicts(jobs, 2);

@@ -66,6 +66,29 @@ TEST_CASE("A plan from measured costs is one that isogeny walks") {
     CHECK(json::parse(run_isoforge(job).out).at("j") == unplanned.at("j"));
 }
 
+TEST_CASE("A chain of surfaces is planned from its measured costs") {
+    const ScratchDirectory scratch;
+    const json plan =
+        json::parse(output_of("--prime 6719 --surface 2 --cores 2 --push 1 --planner quick --json --save",
+                              {scratch / "plan.json"}));
+    CHECK(plan["leaves"] == 2);
+    CHECK(plan["chain"][0]["mul"] > 10);
+    std::vector<std::string> job{"surface",
+                                 "--p",
+                                 "6719",
+                                 "--n",
+                                 "2",
+                                 "--A",
+                                 "[[624,4013],[2377,6079]]",
+                                 "--kernel",
+                                 "[[[[6224,4246],[6455,1021]],[[1557,886],[1149,4002]]],[[[5797,6397],[6153,"
+                                 "1063]],[[312,3419],[3707,1346]]]]"};
+    const json unplanned = json::parse(run_isoforge(job).out);
+    job.insert(job.end(), {"--planner", scratch / "plan.json"});
+    CHECK(json::parse(run_isoforge(job).out).at("j") == unplanned.at("j"));
+    CHECK_THAT(refusal(run_strategy("--prime 419 --surface 2 --degree 4")), mentions("exclude"));
+}
+
 TEST_CASE("A prime or a degree that cannot be measured is named") {
     const auto cause = [](const std::string& arguments) { return refusal(run_strategy(arguments)); };
     CHECK_THAT(cause("--prime 419"), mentions("--degree") && mentions("2^2*3*5*7"));

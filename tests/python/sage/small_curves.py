@@ -84,3 +84,9 @@ for P in some_points(E, 12):
     )
     print(R.tate_pairing(P, 1008, 1), R.tate_pairing(R, 1008, 1), end=" ")
 print(E.order())
+
+print(z.list()[1] / 2, z.list()[1] - 5, z.frobenius(2), F(4).log(F(2), 836), len(F))
+P, Q = some_points(EllipticCurve(K, [1, 0]), 2)
+print(0 - P, min(P, -P), sorted([Q, P, 0 * P, -Q]))
+L = GF((2**33 * 3**19 - 1) ** 2, "i", modulus=[1, 0, 1])
+print(sorted([L(1), L(-1), L.gen(), -L.gen(), L.gen() - 1]), EllipticCurve(L, [0, 1]).lift_x(L(0)))

@@ -44,6 +44,17 @@ TEST_CASE("expressions have the functions that conditions need") {
     CHECK_THROWS_WITH(parse_integer("smooth(4, 2^21)"), test::mentions("2^20"));
 }
 
+TEST_CASE("a fractional power in a condition compares as the real number does") {
+    const Integer root = power(3, 100);
+    CHECK(holds_at("a == b^(1/2)", root, root * root));
+    CHECK(holds_at("a > b^(1/2) > a - 1", root, root * root - 1));
+    CHECK(holds_at("a < b^0.5", root, root * root + 1));
+    CHECK(holds_at("(a/b)^(3/2) == 27/8 and (a/b)^(-1/2) < 1", 9, 4));
+    CHECK(holds_at("242.999 < a^log2(b) < 243.001", 32, 3));
+    CHECK_FALSE(holds_at("a^(1/2) < b", -4, 1));
+    CHECK_THROWS_WITH(parse_integer("4^(1/2)"), test::mentions("fractional exponent"));
+}
+
 TEST_CASE("conditions are read as people write them") {
     for (const char* text : {"a == 7",          "a=7",
                              "5 < a <= 7",      "a ≥ 7 and b ≠ 1",

@@ -197,6 +197,10 @@ private:
     JsonObject generate(const Job& job, Prepared& set) const {
         if (format_ == ISOFORGE_KEYS_HIGHCTIDH && set.request.ctidh_set == 0)
             job.warn("highctidh takes only the secrets of its own sets, such as ctidh-512");
+        // Drawing until a secret fits would not be uniform on the key space.
+        if (format_ == ISOFORGE_KEYS_CIRCL && std::ranges::max(set.csidh.space().bounds) > 7)
+            throw InputError(
+                "op: a secret of CIRCL holds exponents up to 7, so keygen needs bounds of at most 7");
         const CsidhKeys keys(*set.field, set.csidh, format_);
         const Csidh::Secret secret = set.csidh.generate_secret();
         return {keys.write_secret(secret), {"result", keys.write_key(set.csidh.public_key(secret))}};
@@ -222,12 +226,17 @@ private:
         if (!job.has("bits")) return write_key_space(csidh);
         const auto most = static_cast<unsigned>(static_cast<double>(csidh.primes().size()) *
                                                 std::log2(2 * ISOFORGE_CSIDH_MAX_EXPONENT + 1));
-        const Integer bits = job.integer("bits");
+        const double bits = parse_real(job.text("bits"));
         if (bits < 1 || bits > most) {
             throw InputError("bits: {} is not from 1 to {}, the most that {} primes give",
                              excerpt(job.text("bits")), most, csidh.primes().size());
         }
-        return write_key_space(csidh.planned(bits.get_d()));
+        if (!job.has("bound") && !job.has("bounds") && !job.has("batches"))
+            return write_key_space(csidh.planned(bits));
+        // As when an answer is given back, which has rounded them.
+        if (std::abs(bits - csidh.key_bits()) < 0.01) return write_key_space(csidh);
+        throw InputError("bits: the bounds that are given make {:.2f}; leave out either them or \"bits\"",
+                         csidh.key_bits());
     }
 
     // A handle like that of `set` that takes the secret.

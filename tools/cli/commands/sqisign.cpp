@@ -34,7 +34,18 @@ struct SignedMessage {
           key(read_hex(job, "pk")),
           is_detached(!job.has("sm") && job.has("sig")),
           bytes(read_hex(job, is_detached ? "sig" : "sm")),
-          message(is_detached ? read_hex(job, "msg") : std::vector<std::uint8_t>()) {}
+          message(is_detached ? read_hex(job, "msg") : std::vector<std::uint8_t>()) {
+        if (is_detached) return;
+        // NIST's files have both, and a caller must not think that its own message was verified.
+        const SqisignJob whole = parts();
+        require_same(job, "sig", {whole.signature, whole.signature_length});
+        require_same(job, "msg", {whole.message, whole.message_length});
+    }
+
+    static void require_same(const Job& job, const char* name, std::span<const std::uint8_t> part) {
+        if (job.has(name) && !std::ranges::equal(read_hex(job, name), part))
+            throw InputError("{}: it differs from that part of \"sm\"; give only one of them", name);
+    }
 
     [[nodiscard]] SqisignJob parts() const {
         return is_detached ? sqisign_job(key, bytes, message) : sqisign_job(field, key, bytes);
@@ -57,7 +68,7 @@ public:
                        {{"sig", {"signature"}}, "in place of sm, the signature alone"},
                        {{"msg", {"message", "m"}}, "with sig, the message"}});
         options.flag("--bulk", is_bulk_,
-                     "Give each thread and vector lane signatures of its own, for throughput");
+                     "Give each thread, and with AVX-512 IFMA each lane, its own signatures. It uses no GPU");
         options.threads(options_.threads);
     }
 

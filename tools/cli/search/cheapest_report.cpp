@@ -27,6 +27,7 @@ std::string verdict_on(const cheapest::CheapestPrimes& found, search::Shard shar
     const std::string searched = found.searched_cost == cheapest::PrimeLimits::any_cost
                                      ? "every m"
                                      : fmt::format("every m up to a cost of {}", found.searched_cost);
+    if (found.searched_cost == 0) return "This result is partial: it was stopped within the lowest cost.";
     if (shard.count > 1)
         return fmt::format("This result is partial: shard {}/{} has searched its share of {}.", shard.index,
                            shard.count, searched);

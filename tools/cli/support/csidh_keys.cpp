@@ -110,8 +110,9 @@ Csidh::Secret CsidhKeys::import_secret(const Job& job) const {
         throw InputError("secret: its {} bytes are valid only in another encoding, that of --keys {}",
                          bytes.size(), is_circl ? "highctidh" : "circl");
     }
-    throw InputError("secret: its length is {} bytes, and {}'s has {} for these \"params\"", bytes.size(),
-                     library(), size);
+    throw InputError(
+        "secret: its length is {} bytes, and {}'s has {} on this prime; choose another with \"params\"",
+        bytes.size(), library(), size);
 }
 
 // An answer of `isogeny` may name its curve by both A and c.
@@ -142,8 +143,9 @@ Csidh::Key CsidhKeys::import_key(const Job& job) const {
         }
         if (error.status() != ISOFORGE_WRONG_LENGTH)
             throw Error(error.status(), fmt::format("key: {}", error.what()));
-        throw InputError("key: its length is {} bytes, and {}'s has {} for these \"params\"", bytes.size(),
-                         library(), csidh_.key_size(format_));
+        throw InputError(
+            "key: its length is {} bytes, and {}'s has {} on this prime; choose another with \"params\"",
+            bytes.size(), library(), csidh_.key_size(format_));
     }
 }
 

@@ -7,6 +7,7 @@
 
 #include "host/library/chain/factors.hpp"
 #include "host/library/chain/planning.hpp"
+#include "host/library/surface/planning.hpp"
 #include "host/toolkit/number/factors.hpp"
 #include "host/toolkit/number/pasted.hpp"
 #include "host/toolkit/number/presets.hpp"
@@ -44,6 +45,8 @@ double whole_ns(double seconds) { return std::ceil(seconds * 1e9); }
 void MeasuredChain::declare(Options& options) {
     options.text("--prime,--p", "PRIME", prime_, "Measure the costs in this prime's field, in ns");
     options.text("--degree", "N", degree_, "The degree of that chain, such as 2^216");
+    options.number("--surface", surface_steps_, 2, ISOFORGE_MAX_CHAIN_STEPS,
+                   "Or the steps of a chain of (2,2)-isogenies");
     options.choice("--ext", extension_, {{"1", 1}, {"2", 2}},
                    "Its field: Fp or Fp2 (default: 2, if p = 3 mod 4)");
     fields_.declare(options);
@@ -66,11 +69,27 @@ std::vector<std::uint32_t> MeasuredChain::steps(const Integer& p) const {
     return core::steps_of(found.factors);
 }
 
+// Two points of a product count as one, as the two generators do.
+void MeasuredChain::measure_surfaces(strategy::Problem& problem, const core::Field& field) const {
+    constexpr int measurements = 200;
+    if (degree_) throw InputError("--degree and --surface exclude each other");
+    const core::SurfaceOptions options{.threads = static_cast<unsigned>(problem.cores)};
+    const strategy::Problem measured = core::surface_problem(*core::choose_theta_engine(field, options),
+                                                             *surface_steps_, options, nullptr, measurements);
+    const strategy::LinkCost& step = measured.chain.front();
+    problem.chain.assign(measured.chain.size(), {whole_ns(step.mul), whole_ns(step.iso), step.degree});
+    problem.sync = whole_ns(measured.sync);
+    problem.pushed = (problem.pushed + 1) / 2;
+}
+
 void MeasuredChain::measure(strategy::Problem& problem, strategy::Order order) try {
-    if (!prime_) throw InputError("--degree and --ext need a --prime, in whose field the costs are measured");
+    if (!prime_)
+        throw InputError(
+            "--degree, --surface and --ext need a --prime, in whose field the costs are measured");
     const Integer p = parse_prime(*prime_);
     if (extension_ == 0) extension_ = p % 4 == 3 ? 2 : 1;
     const auto field = fields_.field_of(*prime_, extension_);
+    if (surface_steps_) return measure_surfaces(problem, *field);
     std::vector<std::uint32_t> degrees = steps(p);
     ends_in_two_ = degrees.size() > 1 && degrees.back() == 2;
     if (ends_in_two_) degrees.pop_back();
@@ -110,7 +129,7 @@ void MeasuredChain::print_costs(const strategy::Problem& problem) const {
     for (const strategy::LinkCost& step : problem.chain) steps[step.degree] = step;
     for (const auto& [degree, step] : steps) {
         const auto count = std::ranges::count(problem.chain, step);
-        line(fmt::format("degree {}", degree),
+        line(surface_steps_ ? "(2,2)-isogenies" : fmt::format("degree {}", degree),
              fmt::format("{} step{}: {:.0f} a multiplication, {:.0f} an evaluation", count,
                          count == 1 ? "" : "s", step.mul, step.iso));
     }

@@ -11,9 +11,9 @@ namespace isoforge::cli {
 // A planning problem whose costs, in ns, are those that a chain of one degree measures in one field.
 class MeasuredChain {
 public:
-    // --prime, --degree, --ext, and the options of a field.
+    // --prime, --degree or --surface, --ext, and the options of a field.
     void declare(Options& options);
-    [[nodiscard]] bool given() const { return prime_ || degree_ || extension_ != 0; }
+    [[nodiscard]] bool given() const { return prime_ || degree_ || surface_steps_ || extension_ != 0; }
 
     // Sets the chain, the hand-over and the lanes of a problem that has its cores. Throws InputError.
     void measure(strategy::Problem& problem, strategy::Order order);
@@ -29,8 +29,10 @@ public:
 
 private:
     [[nodiscard]] std::vector<std::uint32_t> steps(const Integer& p) const;
+    void measure_surfaces(strategy::Problem& problem, const core::Field& field) const;
 
     std::optional<std::string> prime_, degree_;
+    std::optional<int> surface_steps_;
     unsigned extension_ = 0;  // 2 where the prime has one
     FieldCache fields_;
     bool ends_in_two_ = false;

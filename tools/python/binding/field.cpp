@@ -54,12 +54,13 @@ void FieldObject::read_residues(Limb* residues, nb::handle value) const {
     if (PyUnicode_Check(value.ptr()))
         return read_residues(residues, parse_element(text_of(value), field_->degree()));
     const std::span<const Limb> p = field_->modulus();
+    ElementObject* const element = as_element(value);
+    if (element != nullptr && !std::ranges::equal((**element->field).modulus(), p))
+        throw nb::type_error("the element is of another field");
     if (field_->degree() == 1) return to_residue(residues, value, p);
     if (!PyTuple_Check(value.ptr()) && !PyList_Check(value.ptr())) {
-        if (ElementObject* const element = as_element(value)) {
+        if (element != nullptr) {
             const core::Field& own = **element->field;
-            if (!std::ranges::equal(own.modulus(), p))
-                throw nb::type_error("the element is of another field");
             std::fill_n(residues + p.size(), p.size(), 0);
             return own.to_residues(residues, element->limbs());
         }

@@ -11,7 +11,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, Generic, Literal, SupportsIndex, TypeAlias, cast, get_args
 
 from . import _core
-from ._fields import Element, Field, check_field
+from ._fields import Element, Field, check_field, reads_as_one_element
 from ._models import Model, model_of
 from ._numbers import Number, brief, integer, positive
 from ._options import MOST_32, bounded, entries, planner_of, position, seed_or_random, thread_count
@@ -334,18 +334,13 @@ class Isogeny(Generic[Element]):
 
 def _listed(field: Field[Element], points: Iterable[Point], stacklevel: int = 3) -> Iterable[Point]:
     """Guards against one point in the place of a list of them."""
-    if field.degree == 2 and isinstance(points, tuple | list) and len(points) == 2:
-        if all(map(_is_bare_number, points)):
-            given = "tuple (a, b)" if isinstance(points, tuple) else "list [a, b]"
-            warnings.warn(
-                f"the {given} is read as the two points [(a, 0), (b, 0)]; for one, write [(a, b)]",
-                stacklevel=stacklevel,
-            )
+    if reads_as_one_element(field, points):
+        given = "tuple (a, b)" if isinstance(points, tuple) else "list [a, b]"
+        warnings.warn(
+            f"the {given} is read as the two points [(a, 0), (b, 0)]; for one, write [(a, b)]",
+            stacklevel=stacklevel,
+        )
     return iter(entries("points", points))  # an iterator gets no second warning
-
-
-def _is_bare_number(x: object) -> bool:
-    return "i" not in x.lower() if isinstance(x, str) else isinstance(x, SupportsIndex)
 
 
 def _check_curve(curve: object, field: Field[Element]) -> None:

@@ -5,14 +5,14 @@ from __future__ import annotations
 import functools
 import random
 from collections.abc import Iterable
-from typing import Any, Literal, SupportsIndex, overload
+from typing import Any, Literal, NoReturn, SupportsIndex, overload
 
-from ._finite_fields import GF, FieldElement, FiniteField, primes_in
+from ._finite_fields import GF, FieldElement, FiniteField, primes_in, smooth_part
 from ._isogenies import CurveMorphism
 from ._isogeny_steps import Scaling, normalised_step
 from ._numbers import Number, brief, positive
 from ._points import CurvePoint
-from ._sage_objects import NotSupported, SageLike, refuse_options, sage_module
+from ._sage_objects import NotSupported, SageLike, is_sages, refuse_options, sage_module
 from ._short_curves import Affine, ShortCurve
 
 _MOST_COUNTED = 2**18  # elements of a field, over which points are counted one by one
@@ -27,6 +27,8 @@ def EllipticCurve(x: Any = None, y: Any = None, j: Any = None) -> WeierstrassCur
         x, y = x.base_field(), x.a_invariants()
     if isinstance(x, tuple | list):
         x, y = None, x
+    if isinstance(y, FieldElement) or hasattr(y, "multiplicative_order"):
+        raise TypeError("the coefficients go in a list, such as [0, A, 0, 1, 0]; a j-invariant goes as j=")
     values = [j] if y is None else list(y)
     if (j is None) == (y is None) or (j is None and len(values) not in (2, 5)):
         raise TypeError("an elliptic curve takes two or five coefficients, or else j")
@@ -54,6 +56,7 @@ class WeierstrassCurve(SageLike):
 
     def __init__(self, invariants: tuple[FieldElement, ...], shift: FieldElement, short: ShortCurve) -> None:
         self._invariants, self._shift, self._short = invariants, shift, short
+        self._given_order: int | None = None
 
     def base_field(self) -> FiniteField:
         return self._short.field
@@ -96,8 +99,11 @@ class WeierstrassCurve(SageLike):
     def is_ordinary(self, proof: object = None) -> bool:
         return not self.is_supersingular()
 
-    def order(self) -> int:
-        """The number of points, of a supersingular curve or over a small field."""
+    def order(self, algorithm: object = None, **others: Any) -> int:
+        """The number of points, of a supersingular curve, over a small field, or from set_order()."""
+        refuse_options("order", others)
+        if self._given_order is not None:
+            return self._given_order
         short, field = self._short, self._short.field
         if field.order() > _MOST_COUNTED or (short.optional_model and short.is_supersingular()):
             return int(short.supersingular_exponent("counting the points of") ** field.degree())
@@ -106,9 +112,11 @@ class WeierstrassCurve(SageLike):
     cardinality = order
 
     def set_order(self, value: Number, *, check: bool = True, num_checks: int = 8) -> None:
-        """Only checks it, on random points. Nothing here needs it."""
-        if check and any(positive("order", value) * self.random_point() for _ in range(num_checks)):
-            raise ValueError(f"the order of the curve is not {brief(positive('order', value))}")
+        """The check is by Hasse's bound and on random points."""
+        n, q = positive("order", value), self.base_field().order()
+        if check and ((n - q - 1) ** 2 > 4 * q or any(n * self.random_point() for _ in range(num_checks))):
+            raise ValueError(f"the order of the curve is not {brief(n)}")
+        self._given_order = n
 
     # Points.
 
@@ -159,6 +167,9 @@ class WeierstrassCurve(SageLike):
         except (TypeError, ValueError):
             return False
         return True
+
+    def __iter__(self) -> NoReturn:
+        raise NotSupported("listing the points of a curve")
 
     def is_on_curve(self, x: Any, y: Any) -> bool:
         return (x, y) in self
@@ -226,9 +237,11 @@ class WeierstrassCurve(SageLike):
         model: Literal["montgomery"] | None = None,
         check: bool = True,
         algorithm: Literal["factored", "traditional", "velusqrt"] | None = None,
+        **others: Any,
     ) -> CurveMorphism:
         """The isogeny whose kernel a point or a list of points generates. All algorithms agree."""
         refuse_options("isogeny", {"codomain": codomain, "model": None if model == "montgomery" else model})
+        refuse_options("isogeny", others)
         if algorithm not in (None, "factored", "traditional", "velusqrt"):
             raise NotSupported(f"isogeny(algorithm={algorithm!r})")
         points: list[Any] = list(kernel) if isinstance(kernel, tuple | list) else [kernel]
@@ -238,6 +251,8 @@ class WeierstrassCurve(SageLike):
         for point in map(self, points):
             image = result(point) if result._steps else point
             if image._uv is not None:
+                if smooth_part(image.order()) != image.order():
+                    raise NotSupported("isogenies whose degree has a prime factor above 2^20")
                 result = result._codomain._isogeny(image._uv[0], image.order()) * result
         if degree is not None and positive("degree", degree) != result.degree():
             raise ValueError(f"the kernel has order {brief(result.degree())}, which is not the degree given")
@@ -264,14 +279,15 @@ class WeierstrassCurve(SageLike):
     def montgomery_model(self, *, morphism: Literal[False] = False) -> WeierstrassCurve: ...
     @overload
     def montgomery_model(self, *, morphism: Literal[True]) -> tuple[WeierstrassCurve, CurveMorphism]: ...
-    def montgomery_model(self, *, morphism: bool = False) -> Any:
+    def montgomery_model(self, *, morphism: bool = False, twisted: bool = False) -> Any:
         """A curve may have six, and Sage may pick another."""
+        refuse_options("montgomery_model", {"twisted": twisted or None})
         isomorphism = self._to_montgomery()
         return (isomorphism.codomain(), isomorphism) if morphism else isomorphism.codomain()
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, WeierstrassCurve):
-            return False
+            return is_sages(other) and bool(self.sage() == other)
         return self._short.field is other._short.field and self._invariants == other._invariants
 
     def __hash__(self) -> int:

@@ -1,7 +1,7 @@
 """Fields. Their arithmetic is inherited from the extension, so that no Python code runs in a call."""
 
 import functools
-from typing import ClassVar, Literal, TypeAlias, TypeVar, get_args
+from typing import Any, ClassVar, Literal, SupportsIndex, TypeAlias, TypeVar, cast, get_args
 
 from . import _core
 from ._numbers import PRESETS, Number, positive
@@ -62,3 +62,13 @@ class Fp2(Field[tuple[int, int]]):
 def check_field(field: object) -> None:
     if not isinstance(field, Field):
         raise TypeError(f"field must be an Fp or an Fp2, not {type(field).__name__}")
+
+
+def reads_as_one_element(field: Field[Any], values: object) -> bool:
+    """Whether a list of values could also be the two parts of one."""
+    is_pair = field.degree == 2 and isinstance(values, tuple | list) and len(values) == 2
+    return is_pair and all(map(_is_bare_number, cast("list[object]", values)))
+
+
+def _is_bare_number(x: object) -> bool:
+    return "i" not in x.lower() if isinstance(x, str) else isinstance(x, SupportsIndex)

@@ -8,12 +8,12 @@ import operator
 import random
 import weakref
 from collections.abc import Iterator
-from typing import Any, Literal, SupportsIndex, overload
+from typing import Any, Literal, NoReturn, SupportsIndex, overload
 
 from . import _core
 from ._fields import Field, Fp, Fp2
 from ._numbers import Number, brief, integer, positive
-from ._sage_objects import NotSupported, SageLike, sage_module
+from ._sage_objects import NotSupported, SageLike, is_sages, refuse_options, sage_module
 
 # Sage keeps smaller fields of square order as tables, and sorts their elements in another way.
 _LEAST_UNTABULATED = 2**16
@@ -24,15 +24,24 @@ _fields: weakref.WeakValueDictionary[tuple[int, str | None], FiniteField] = weak
 
 
 def GF(
-    order: Any, name: Any = None, modulus: Any = None, *, names: Any = None, proof: object = None
+    order: Any,
+    name: Any = None,
+    modulus: Any = None,
+    *,
+    names: Any = None,
+    proof: object = None,
+    **others: Any,
 ) -> FiniteField:
     """GF(p), or GF(p**2, "i", modulus=[1, 0, 1]) for p = 3 mod 4.
 
     The order may also be (p, 2), an expression or a preset's name, or the field may be Sage's own.
     """
+    refuse_options("GF", others)
     if isinstance(order, FiniteField):
         return order
     if hasattr(order, "characteristic"):
+        if order.characteristic() == 0:
+            raise NotSupported("fields of characteristic 0")
         return GF(order.order(), str(order.gen()), order.modulus() if order.degree() > 1 else None)
     if isinstance(order, tuple):
         p, degree = map(integer, order)
@@ -41,13 +50,16 @@ def GF(
         p, degree = (math.isqrt(q), 2) if math.isqrt(q) ** 2 == q else (q, 1)
     if p == 2 or degree not in (1, 2):
         raise NotSupported("fields other than GF(p) and GF(p**2) for an odd prime p")
+    try:
+        prime_field = _field_of(p, None)
+    except ValueError:
+        if _is_prime_power(p):
+            raise NotSupported("fields other than GF(p) and GF(p**2)") from None
+        raise
     if degree == 1:
-        try:
-            return _field_of(p, None)
-        except ValueError:
-            if _is_prime_power(p):
-                raise NotSupported("fields other than GF(p) and GF(p**2)") from None
-            raise
+        if modulus is not None:
+            raise NotSupported("GF(p) with a modulus")
+        return prime_field
     if modulus is None or isinstance(modulus, str) or [integer(c) % p for c in modulus] != [1, 0, 1]:
         raise NotSupported("GF(p**2) with a modulus other than x^2 + 1; give modulus=[1, 0, 1]")
     name = name or names or "z2"
@@ -114,6 +126,8 @@ class FiniteField(_core.Parent, SageLike):
 
     def _converted(self, value: Any) -> FieldElement:
         field = value.parent() if hasattr(value, "parent") else None
+        if hasattr(value, "coefficients"):
+            return self(list(value))
         if field is not None and field.characteristic() != 0:
             if GF(field)._p != self._p:
                 raise TypeError(f"an element of {field} is not in {self}")
@@ -194,6 +208,21 @@ class FiniteField(_core.Parent, SageLike):
     def __iter__(self) -> Iterator[FieldElement]:
         return map(self.from_integer, range(self.order()))
 
+    def __len__(self) -> int:
+        return self.order()
+
+    def __bool__(self) -> bool:
+        return True
+
+    def __getitem__(self, name: object) -> NoReturn:
+        raise NotSupported("polynomial rings")
+
+    def __eq__(self, other: object) -> bool:
+        return self is other or is_sages(other) and self.sage() == other
+
+    def __hash__(self) -> int:
+        return hash((self._p, self._name))
+
     def __contains__(self, value: object) -> bool:
         try:
             return self(value) == value
@@ -227,12 +256,12 @@ class FieldElement(_core.Element, SageLike):
         plain = self._plain()
         return (plain, 0) if isinstance(plain, int) else plain
 
-    def list(self) -> list[int]:
-        """[real, imaginary], or one integer in GF(p)."""
-        return [*self._parts()[: self._parent.degree()]]
+    def list(self) -> list[FieldElement]:
+        """[real, imaginary], or one part in GF(p). They are elements of GF(p)."""
+        return [*self]
 
     def __iter__(self) -> Iterator[FieldElement]:
-        return map(self._parent.prime_subfield(), self.list())
+        return map(self._parent.prime_subfield(), self._parts()[: self._parent.degree()])
 
     def __getitem__(self, index: int) -> FieldElement:
         return self._parent.prime_subfield()(self._parts()[index])
@@ -267,7 +296,8 @@ class FieldElement(_core.Element, SageLike):
     def conjugate(self) -> FieldElement:
         return self._parent._of(self._parent._native.conjugate(self))
 
-    frobenius = conjugate
+    def frobenius(self, k: SupportsIndex = 1) -> FieldElement:
+        return self.conjugate() if operator.index(k) % 2 else self
 
     def norm(self) -> FieldElement:
         return self if self._parent.degree() == 1 else (self * self.conjugate())[0]
@@ -314,9 +344,14 @@ class FieldElement(_core.Element, SageLike):
         return order
 
     def log(self, base: Any, order: Number | None = None) -> int:
-        """The least k with base**k == self, or ValueError. `order` is that of the base, if it is known."""
+        """The least k with base**k == self, or ValueError. `order` is a multiple of the base's, if one is known."""
         base = self._parent(base)
         n = base.multiplicative_order() if order is None else positive("order", order)
+        if base**n != 1:
+            raise ValueError(f"the order of the base does not divide {brief(n)}")
+        for prime in small_factors(n):
+            while order is not None and n % prime == 0 and base ** (n // prime) == 1:
+                n //= prime
         if n > 1:
             return _core.logarithm(self._parent._native, self, base, n)
         if self != 1:
@@ -328,6 +363,10 @@ class FieldElement(_core.Element, SageLike):
         real, imaginary = self._parts()
         if self._parent.order() < _LEAST_UNTABULATED:
             return imaginary, real
+        if (
+            self._parent._name is not None and self._parent._p.bit_length() == 64
+        ):  # PARI takes a word as signed
+            real, imaginary = (part - (part >> 63 << 64) for part in (real, imaginary))
         return imaginary != 0, real, imaginary
 
     def _compare(self, other: object, relation: int) -> Any:
@@ -341,7 +380,7 @@ class FieldElement(_core.Element, SageLike):
 
     def sage(self) -> Any:
         """Sage's own element."""
-        return self._parent.sage()(int(self) if self._parent.degree() == 1 else self.list())
+        return self._parent.sage()(int(self) if self._parent.degree() == 1 else [*self._parts()])
 
     def __repr__(self) -> str:
         real, imaginary = self._parts()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import math
 import operator
 from collections.abc import Iterator, Sequence
@@ -11,7 +12,7 @@ from . import _core
 from ._finite_fields import FieldElement, primes_in, smooth_part
 from ._numbers import Number, brief, positive
 from ._pairings import tate, weil
-from ._sage_objects import NotSupported, SageLike
+from ._sage_objects import NotSupported, SageLike, is_sages
 from ._short_curves import Affine
 
 if TYPE_CHECKING:
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 _NO_LOGARITHM = "there is no logarithm: the point is not a multiple of the base"
 
 
+@functools.total_ordering
 class CurvePoint(SageLike):
     """What E(x, y) returns. It has + and -, and * by an integer."""
 
@@ -65,10 +67,15 @@ class CurvePoint(SageLike):
     __radd__ = __add__
 
     def __neg__(self) -> CurvePoint:
-        return CurvePoint(self._curve, self._uv and (self._uv[0], -self._uv[1]), self._multiple)
+        negative = CurvePoint(self._curve, self._uv and (self._uv[0], -self._uv[1]), self._multiple)
+        negative._order = self._order
+        return negative
 
     def __sub__(self, other: CurvePoint | int) -> CurvePoint:
         return self + -self._curve(other)
+
+    def __rsub__(self, other: int) -> CurvePoint:
+        return -self + other
 
     def __mul__(self, k: SupportsIndex) -> CurvePoint:
         n = operator.index(k)
@@ -115,6 +122,8 @@ class CurvePoint(SageLike):
     def log(self, base: Sequence[CurvePoint]) -> tuple[int, int]: ...
     def log(self, base: Any) -> int | tuple[int, int]:
         """The least k with k * base == self, or the coordinates in a pair that is a torsion basis."""
+        if isinstance(base, tuple | list) and len(base) != 2:
+            raise NotSupported("logarithms but to one point, or to a list of two")
         if not isinstance(base, tuple | list):
             base = self._curve(base)
             if base.order() * self:
@@ -175,7 +184,13 @@ class CurvePoint(SageLike):
     def __eq__(self, other: object) -> bool:
         if isinstance(other, CurvePoint):
             return self._uv == other._uv and self._curve == other._curve
+        if is_sages(other) and hasattr(other, "curve"):
+            return bool(self.sage() == other)
         return isinstance(other, SupportsIndex) and other == 0 and self._uv is None
+
+    def __lt__(self, other: CurvePoint) -> bool:
+        """By the three coordinates."""
+        return tuple(self) < tuple(self._curve(other))
 
     def __hash__(self) -> int:
         return hash(self._uv or 0)
@@ -188,4 +203,4 @@ class CurvePoint(SageLike):
         return "({} : {} : {})".format(*self)
 
     def __reduce__(self) -> tuple[object, ...]:
-        return self._curve, tuple(self)
+        return self._curve, tuple(self), (None, {"_multiple": self._multiple, "_order": self._order})

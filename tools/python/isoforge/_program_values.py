@@ -183,14 +183,19 @@ class LoopCounter:
     _first: int = 0
     _stride: int = 1
 
-    def __add__(self, n: SupportsIndex) -> LoopCounter:
+    def __add__(self, n: SupportsIndex | LoopCounter) -> LoopCounter:
+        if isinstance(n, LoopCounter):
+            raise TypeError("a bit's position may depend on only one loop's counter")
         return LoopCounter(self._turn, self._first + operator.index(n), self._stride)
 
     def __mul__(self, n: SupportsIndex) -> LoopCounter:
         return LoopCounter(self._turn, self._first * operator.index(n), self._stride * operator.index(n))
 
-    def __sub__(self, n: SupportsIndex) -> LoopCounter:
-        return self + -operator.index(n)
+    def __sub__(self, n: SupportsIndex | LoopCounter) -> LoopCounter:
+        return self + (-n if isinstance(n, LoopCounter) else -operator.index(n))
+
+    def __neg__(self) -> LoopCounter:
+        return self * -1
 
     def __rsub__(self, n: SupportsIndex) -> LoopCounter:
         return self * -1 + n

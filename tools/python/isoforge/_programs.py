@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import statistics
+import warnings
 from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, SupportsIndex, TypeAlias, overload
 
 from . import _core
 from ._batches import Batch, Vector
-from ._fields import Element, Field, check_field
+from ._fields import Element, Field, check_field, reads_as_one_element
 from ._jobs import Batches, JobError, batches_for, without_failed
 from ._numbers import Number, brief, positive
 from ._options import bounded, entries, whole
@@ -27,7 +28,7 @@ from ._program_values import (
 if TYPE_CHECKING:
     from ._core import Value
 
-# A value for each job, or one integer for them all.
+# A value for each job, or one integer or element of GF() for them all.
 Column: TypeAlias = "Iterable[Value] | SupportsIndex"
 Start: TypeAlias = "ProgramMask | ProgramElement | SupportsIndex"
 
@@ -73,13 +74,18 @@ class Program(Generic[Element]):
 
     @staticmethod
     def ladder3(field: Field[Element], bits: SupportsIndex) -> Program[Element]:
-        """From A, x(P), x(Q), x(P - Q) and k to x(P + [k]Q), and whether that is infinity."""
+        """From A, x(P), x(Q), x(P - Q) and k to x(P + [k]Q), and whether that is infinity.
+
+        No P + [m]Q may be infinity or (0, 0), and none is for a basis of an order above 2.
+        """
         return Program._ready_made(field, _core.ladder_program, bounded("bits", bits, 0, _MOST_BITS), True)
 
     @staticmethod
     def chain(field: Field[Element], degree: Number, points: SupportsIndex = 0) -> Program[Element]:
         """From A, x(kernel) and so many x to the codomain's A and j, and each image as ladder() gives it."""
         count = bounded("points", points, 0, _MOST_POINTS)
+        if positive("degree", degree) == 1:
+            raise ValueError("a chain's degree is at least 2")
         return Program._ready_made(field, _core.chain_program, positive("degree", degree), count)
 
     @property
@@ -217,10 +223,7 @@ class _Jobs:
         if len(columns) != len(inputs):
             raise TypeError(f"the program has {len(inputs)} inputs, and is given {len(columns)} columns")
         self.batches: list[Batch[Any]] = batches_for(program.field, on, columns)
-        given: list[Any] = [
-            list(entries("values", c)) if isinstance(c, Iterable) and not isinstance(c, Vector) else c
-            for c in columns
-        ]
+        given = list(map(self._listed, columns, inputs))
         lengths = {len(c) for c in given if isinstance(c, list | Vector)}
         if len(lengths) != 1:
             raise ValueError(
@@ -231,6 +234,17 @@ class _Jobs:
         self.count = lengths.pop()
         self.refused: dict[int, str] = {}
         self._columns = [self._convert(c, bits) for c, bits in zip(given, inputs, strict=True)]
+
+    def _listed(self, column: Any, bits: int | None) -> Any:
+        """An element of GF() is one value for all jobs, though its parts can be iterated."""
+        if isinstance(column, Vector | _core.Element) or not isinstance(column, Iterable):
+            return column
+        if bits is None and reads_as_one_element(self._program.field, column):
+            warnings.warn(
+                "(a, b) is read as the values of two jobs; for one element, write [(a, b)] * jobs",
+                stacklevel=4,
+            )
+        return list(entries("values", column))
 
     def _convert(self, column: Any, bits: int | None) -> bytes | _core.Vector[Any]:
         if isinstance(column, Vector):

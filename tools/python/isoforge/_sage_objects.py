@@ -26,6 +26,10 @@ def refuse_options(call: str, options: dict[str, Any]) -> None:
         raise NotSupported(f"{call}({given[0]}=...)")
 
 
+def is_sages(value: object) -> bool:
+    return type(value).__module__.startswith("sage.")
+
+
 def sage_module(name: str) -> Any:
     """Sage must have been started, as by `import sage.all` or `import passagemath_schemes`."""
     return importlib.import_module(f"sage.{name}")

@@ -24,11 +24,12 @@ def product_isogeny(
     is the kernel; or they have order 2^n, which is slower. Raises ValueError if the codomain is no product.
     """
     steps = bounded("n", n, 2, _MOST_STEPS)
-    if len(generators) != 2:
-        raise ValueError("a kernel has two generators, each a pair of points")
+    push = list(push)
+    if len(generators) != 2 or not all(isinstance(x, Sequence) and len(x) == 2 for x in (*generators, *push)):
+        raise ValueError("a kernel has two generators; each is a pair of points, as is each entry of push")
     domain = [point.curve() for point in generators[0]]
     field = domain[0].base_field()
-    if len(domain) != 2 or field.degree() != 2 or domain[1].base_field() is not field:
+    if field.degree() != 2 or domain[1].base_field() is not field:
         raise NotSupported("products but of two curves over one GF(p**2)")
 
     def halves(pairs: Iterable[Pair]) -> list[Any]:

@@ -49,16 +49,21 @@ void GroupAction::step(isoforge_curve* codomain, isoforge_point* images, const P
                        const isoforge_curve* curve) {
     const bool is_fast = options_.variant == ISOFORGE_CSIDH_FAST;
     const DegreeRange degrees(parameters_.primes()[batch.first], parameters_.primes()[batch.end - 1]);
-    std::optional<Isogeny>& isogeny = isogenies_[batch.first];
+    // On busy cores, every wait for a thread could lose a time slice.
+    const bool stands_down = !threads_.would_pay();
+    std::optional<Isogeny>& isogeny = isogenies_[batch.first][stands_down ? 1 : 0];
     if (!isogeny) {
         const std::uint32_t usual_points = is_fast ? 2 : 3;
         isogeny.emplace(parameters_.field(), degrees,
-                        IsogenyOptions{options_.method, options_.threads, usual_points});
+                        IsogenyOptions{options_.method, stands_down ? 1 : options_.threads, usual_points});
     }
-    isogeny->set_degree(prime);
-    isogeny->set_kernel(stack[height], curve);
-    isogeny->evaluate(images, stack[0], height);
-    isogeny->codomain(codomain);
+    const auto compute = [&] {
+        isogeny->set_degree(prime);
+        isogeny->set_kernel(stack[height], curve);
+        isogeny->evaluate(images, stack[0], height);
+        isogeny->codomain(codomain);
+    };
+    stands_down ? threads_.alone(compute) : compute();
     const std::size_t count = is_fast ? isogenies_.size() : space_.batches().size();
     if (degrees.most * parameters_.field().encoded_size() * count > largest_isogeny_to_keep) isogeny.reset();
 }

@@ -43,7 +43,8 @@ private:
     Chance& chance_;
     ActionCosts costs_;
     core::AdaptiveThreads threads_;
-    std::vector<std::optional<Isogeny>> isogenies_;  // by a batch's first prime
+    // By a batch's first prime: one for all the threads, and one for when they stand down.
+    std::vector<std::array<std::optional<Isogeny>, 2>> isogenies_;
 };
 
 }  // namespace isoforge::csidh

@@ -24,14 +24,6 @@ std::vector<unsigned> shell_costs(const PrimeGoal& goal) {
     const auto cheapest = static_cast<unsigned>(moduli::odd_isogeny_cost(Factors::of(space.primes, threes)));
     const search::Region all = whole_region(space);
     std::vector<unsigned> costs;
-    // A dear required prime makes fewer and larger steps cheaper than threes, so the shells start lower.
-    if (std::ranges::any_of(std::span(space.required).subspan(1), std::identity())) {
-        for (unsigned k = 1; 3 * k * k < cheapest; ++k) {
-            const auto part = affordable_part(space, all, cheapest - 3 * k * k);
-            if (!part) break;
-            if (!part->affords_prime_beyond) costs.insert(costs.begin(), cheapest - 3 * k * k);
-        }
-    }
     for (unsigned k = 0;; ++k) {
         const unsigned cost = cheapest + 3 * k * k;
         const auto part = affordable_part(space, all, cost);

@@ -38,14 +38,6 @@ TEST_CASE("cheapest finds the catalogue's winners, among the multiples of their 
     CHECK(winner["p"] == isoforge::find_preset(name)->expression);
 }
 
-TEST_CASE("with a dear required prime, the search ends near the winner's cost") {
-    const Outcome outcome =
-        run_isoforge(words("cheapest --json --bits 60:66 --two-power 64 --word 8 --multiple-of 1621"));
-    const json winner = json::parse(hits_of(outcome).at(0));
-    CHECK(summary_of(outcome)["complete"] == true);
-    CHECK(summary_of(outcome)["searched_cost"] < winner["isogeny_cost"].get<double>() + 100);
-}
-
 TEST_CASE("stopped early, cheapest says how far it has looked, and goes on from there") {
     const ScratchDirectory scratch;
     const std::string out = " --out " + (scratch / "run").string();

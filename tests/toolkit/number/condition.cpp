@@ -50,7 +50,7 @@ TEST_CASE("a fractional power in a condition compares as the real number does") 
     CHECK(holds_at("a > b^(1/2) > a - 1", root, root * root - 1));
     CHECK(holds_at("a < b^0.5", root, root * root + 1));
     CHECK(holds_at("(a/b)^(3/2) == 27/8 and (a/b)^(-1/2) < 1", 9, 4));
-    CHECK(holds_at("242.999 < a^log2(b) < 243.001", 32, 3));
+    CHECK(holds_at("242.9999 < a^log2(b) < 243.0001", 32, 3));
     CHECK_FALSE(holds_at("a^(1/2) < b", -4, 1));
     CHECK_THROWS_WITH(parse_integer("4^(1/2)"), test::mentions("fractional exponent"));
 }

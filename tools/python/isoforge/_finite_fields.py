@@ -57,8 +57,8 @@ def GF(
             raise NotSupported("fields other than GF(p) and GF(p**2)") from None
         raise
     if degree == 1:
-        if modulus is not None:
-            raise NotSupported("GF(p) with a modulus")
+        if modulus is not None and len(list(modulus)) == 2:
+            raise NotSupported("GF(p) with a generator of its own")
         return prime_field
     if modulus is None or isinstance(modulus, str) or [integer(c) % p for c in modulus] != [1, 0, 1]:
         raise NotSupported("GF(p**2) with a modulus other than x^2 + 1; give modulus=[1, 0, 1]")

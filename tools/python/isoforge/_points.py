@@ -189,8 +189,9 @@ class CurvePoint(SageLike):
         return isinstance(other, SupportsIndex) and other == 0 and self._uv is None
 
     def __lt__(self, other: CurvePoint) -> bool:
-        """By the three coordinates."""
-        return tuple(self) < tuple(self._curve(other))
+        """Infinity comes first, and the others by x and y."""
+        point = self._curve(other)
+        return (bool(self), *self) < (bool(point), *point)
 
     def __hash__(self) -> int:
         return hash(self._uv or 0)

@@ -31,7 +31,10 @@ inline __m512i _mm512_madd52hi_epu64(__m512i sum, __m512i a, __m512i b) {
 
 inline __m512i _mm512_permutex2var_epi64(__m512i a, __m512i sources, __m512i b) {
     __m512i r;
-    for (int lane = 0; lane < 8; ++lane) r[lane] = (sources[lane] & 8 ? b : a)[sources[lane] & 7];
+    for (int lane = 0; lane < 8; ++lane) {
+        const auto source = sources[lane] & 7;
+        r[lane] = sources[lane] & 8 ? b[source] : a[source];
+    }
     return r;
 }
 // NOLINTEND

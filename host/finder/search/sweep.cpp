@@ -297,6 +297,16 @@ void Sweep::lay_out_box(std::span<const Axis> axes) {
     const double reach = std::ceil(std::ldexp(box.modulus, 32 - static_cast<int>(space_->word_bits)));
     box.bound = static_cast<std::uint32_t>(reach) + 3 * shorts.back();
     box.signed_bound = static_cast<std::int32_t>(std::int64_t{INT32_MIN} + box.bound);
+
+    // Up to this mean error, the further survivors cost less than the exact fractions would.
+    constexpr double tolerable_error = 0x1p21;
+    box.is_coarse =
+        std::accumulate(longs.begin(), longs.end(), 0.0) * shorts.back() < tolerable_error * longs.size() &&
+        reach + 1.0 * longs.back() * shorts.back() < 0x1p31;
+    for (std::size_t group = 0; group < Box::most_groups && box.is_coarse; ++group) {
+        const std::int64_t error = std::int64_t{box.long_multipliers[group]} * shorts.back();
+        box.coarse_bounds[group] = static_cast<std::int32_t>(box.signed_bound + error);
+    }
     box.clear_size = std::max(31 * one_bit - size_of(box.bound), 0);
 }
 

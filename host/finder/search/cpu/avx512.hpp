@@ -103,6 +103,9 @@ struct Avx512 : Avx2BoxTests {
     static Mask less(Word x, std::int32_t k) {
         return {_mm512_cmplt_epi32_mask(x.first, all(k)), _mm512_cmplt_epi32_mask(x.second, all(k))};
     }
+    static Mask either(Mask a, Mask b) {
+        return {_mm512_kor(a.first, b.first), _mm512_kor(a.second, b.second)};
+    }
     static Word mark(Word marks, Mask mask) {
         const auto half = [](__m512i v, __mmask16 m) {
             const __m512i shifted = _mm512_add_epi32(v, v);

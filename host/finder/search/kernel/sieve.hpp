@@ -7,8 +7,9 @@
 //  2. a multiple of c above bit K.
 // Step 1 tests the first with D for c, and so for every d at once. A multiplier is a long one, u, times a
 // short one, v. The top 64 bits of {a * D} give the top 32 of {a * u * D}, and those fix {a * u * v * D} to
-// within 2v * 2^-32, so most corners take one 32-bit product. Step 2 tests the second on the few corners that
-// survive, with a gcd for c. What is left tries every d.
+// within 2v * 2^-32, so most corners take one 32-bit product. Where u * v is small, the top 32 bits of {a *
+// D} are enough. Step 2 tests the second on the few corners that survive, with a gcd for c. What is left
+// tries every d.
 #pragma once
 
 #include "host/finder/search/kernel/words.hpp"
@@ -90,6 +91,7 @@ private:
             std::array<std::uint32_t, most> u;
             ISOFORGE_UNROLL
             for (unsigned group = 0; group < most; ++group) u[group] = box_.long_multipliers[first + group];
+            if (word_bits < 64 && box_.is_coarse) return mark_coarsely(words, stop, u, first);
             words.mark_until(stop, [&](Window x) {
                 Word least = least_of_group(group_fraction(x, u[0]));
                 ISOFORGE_UNROLL
@@ -98,6 +100,23 @@ private:
                 return Lanes::less(least, box_.signed_bound);
             });
         }
+    }
+
+    template <std::size_t groups>
+    ISOFORGE_KERNEL void mark_coarsely(Words& words, unsigned stop,
+                                       const std::array<std::uint32_t, groups>& u, unsigned first) const {
+        std::array<std::int32_t, groups> bounds;
+        ISOFORGE_UNROLL
+        for (unsigned group = 0; group < groups; ++group) bounds[group] = box_.coarse_bounds[first + group];
+        words.mark_until(stop, [&](Window x) {
+            const Word rounded = Lanes::plus(x.high, 1 + sign_bit);
+            typename Lanes::Mask small{};
+            ISOFORGE_UNROLL
+            for (unsigned group = 0; group < groups; ++group)
+                small = Lanes::either(
+                    small, Lanes::less(least_of_group(Lanes::times(rounded, u[group])), bounds[group]));
+            return small;
+        });
     }
 
     // Step 1 for one word. Far above the top of a corner its fraction is always small, so this leaves out the

@@ -93,6 +93,11 @@ struct Box {
     std::uint32_t bound;
     std::int32_t signed_bound;  // that less 2^31
 
+    // Whether the multipliers are so small that the top 32 bits of a fraction will do. Each group then has a
+    // signed bound with room for its largest.
+    bool is_coarse;
+    std::array<std::int32_t, most_groups> coarse_bounds;
+
     std::array<std::uint8_t, 33>
         groups_within;                          // [b]: how many long multipliers have a size below b + 1 bits
     std::array<std::uint8_t, 33> groups_below;  // [b]: how many below b bits

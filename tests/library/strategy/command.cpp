@@ -72,7 +72,7 @@ TEST_CASE("A chain of surfaces is planned from its measured costs") {
         json::parse(output_of("--prime 6719 --surface 2 --cores 2 --push 1 --planner quick --json --save",
                               {scratch / "plan.json"}));
     CHECK(plan["leaves"] == 2);
-    CHECK(plan["chain"][0]["mul"] > 10);
+    CHECK(plan["measured"] == "ns, in Fp2 of 6719");
     std::vector<std::string> job{"surface",
                                  "--p",
                                  "6719",

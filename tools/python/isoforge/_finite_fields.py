@@ -344,7 +344,7 @@ class FieldElement(_core.Element, SageLike):
         return order
 
     def log(self, base: Any, order: Number | None = None) -> int:
-        """The least k with base**k == self, or ValueError. `order` is a multiple of the base's, if one is known."""
+        """The least k with base**k == self, or ValueError. `order` is any multiple of the base's."""
         base = self._parent(base)
         n = base.multiplicative_order() if order is None else positive("order", order)
         if base**n != 1:

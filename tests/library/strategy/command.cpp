@@ -73,19 +73,12 @@ TEST_CASE("A chain of surfaces is planned from its measured costs") {
                               {scratch / "plan.json"}));
     CHECK(plan["leaves"] == 2);
     CHECK(plan["measured"] == "ns, in Fp2 of 6719");
-    std::vector<std::string> job{"surface",
-                                 "--p",
-                                 "6719",
-                                 "--n",
-                                 "2",
-                                 "--A",
-                                 "[[624,4013],[2377,6079]]",
-                                 "--kernel",
-                                 "[[[[6224,4246],[6455,1021]],[[1557,886],[1149,4002]]],[[[5797,6397],[6153,"
-                                 "1063]],[[312,3419],[3707,1346]]]]"};
-    const json unplanned = json::parse(run_isoforge(job).out);
-    job.insert(job.end(), {"--planner", scratch / "plan.json"});
-    CHECK(json::parse(run_isoforge(job).out).at("j") == unplanned.at("j"));
+    const std::string job = R"({"p":6719, "n":2, "A":[[624,4013],[2377,6079]], "kernel":[
+        [[[6224,4246],[6455,1021]],[[1557,886],[1149,4002]]],
+        [[[5797,6397],[6153,1063]],[[312,3419],[3707,1346]]]]})";
+    const std::string line = json::parse(job).dump();
+    CHECK(json::parse(run_isoforge({"surface", "--planner", scratch / "plan.json"}, line).out).at("j") ==
+          json::parse(run_isoforge({"surface"}, line).out).at("j"));
     CHECK_THAT(refusal(run_strategy("--prime 419 --surface 2 --degree 4")), mentions("exclude"));
 }
 

@@ -1,6 +1,7 @@
 #include "bench/batch/trials.hpp"
 
 #include "bench/support/gmp_field.hpp"
+#include "tools/cli/support/job_bytes.hpp"
 
 namespace isoforge::bench::bulk {
 namespace {
@@ -61,11 +62,8 @@ std::vector<Limb> decode_for_gmp(const Workload& work, const Bytes& bytes) {
     const std::size_t part_bytes = work.field().encoded_size() / work.field().degree();
     const std::size_t period = Workload::period * work.field().degree() * part.limbs();
     std::vector<Limb> limbs(bytes.size() / part_bytes * part.limbs());
-    Integer value;
-    for (std::size_t at = 0; at < std::min(period, limbs.size()); at += part.limbs()) {
-        mpz_import(value.get_mpz_t(), part_bytes, -1, 1, 0, 0, &bytes[at / part.limbs() * part_bytes]);
-        part.set(&limbs[at], value);
-    }
+    for (std::size_t at = 0; at < std::min(period, limbs.size()); at += part.limbs())
+        part.set(&limbs[at], cli::integer_of_bytes({&bytes[at / part.limbs() * part_bytes], part_bytes}));
     for (std::size_t at = period; at < limbs.size(); ++at) limbs[at] = limbs[at - period];
     return limbs;
 }

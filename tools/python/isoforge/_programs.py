@@ -84,9 +84,10 @@ class Program(Generic[Element]):
     def chain(field: Field[Element], degree: Number, points: SupportsIndex = 0) -> Program[Element]:
         """From A, x(kernel) and so many x to the codomain's A and j, and each image as ladder() gives it."""
         count = bounded("points", points, 0, _MOST_POINTS)
-        if positive("degree", degree) == 1:
+        n = positive("degree", degree)
+        if n == 1:
             raise ValueError("a chain's degree is at least 2")
-        return Program._ready_made(field, _core.chain_program, positive("degree", degree), count)
+        return Program._ready_made(field, _core.chain_program, n, count)
 
     @property
     def field(self) -> Field[Element]:

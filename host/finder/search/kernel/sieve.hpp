@@ -7,8 +7,8 @@
 //  2. a multiple of c above bit K.
 // Step 1 tests the first with D for c, and so for every d at once. A multiplier is a long one, u, times a
 // short one, v. The top 64 bits of {a * D} give the top 32 of {a * u * D}, and those fix {a * u * v * D} to
-// within 2v * 2^-32, so most corners take one 32-bit product. Where u * v is small, the top 32 bits of {a *
-// D} are enough. Step 2 tests the second on the few corners that survive, with a gcd for c. What is left
+// within 2v * 2^-32, so most corners take one 32-bit product. Where u * v is small, the top 32 bits of
+// {a * D} are enough. Step 2 tests the second on the few corners that survive, with a gcd for c. What is left
 // tries every d.
 #pragma once
 
